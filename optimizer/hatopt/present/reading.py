@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from hatopt.expressions.evaluate import KNOWLEDGE
+from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import listing
 from hatopt.rules.names import Names, spelling
 from hatopt.rules.numbers import exact_text
@@ -119,7 +120,7 @@ class Reading:
 
     @property
     def noun(self) -> str:
-        return "hat" if self.rules.colors else "number"
+        return hat_noun(self.rules)
 
     def seat(self, node: ast.expr) -> int | None:
         match node:

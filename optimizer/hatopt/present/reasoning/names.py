@@ -7,6 +7,7 @@ from itertools import groupby
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
+from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed, is_told, numbered, some
 from hatopt.present.statement_words import observation_words
 from hatopt.rules.rules import Deal, observed_text
@@ -14,7 +15,6 @@ from hatopt.rules.script import Observe
 from hatopt.rules.syntax import Expression, Node, const, var
 
 _MOST = 6
-_CONDITIONS = ("compare", "not", "any", "all", "prime", "distinct", *evaluate.KNOWLEDGE)
 
 
 def _runs(seats: Iterable[int]) -> list[list[int]]:
@@ -49,7 +49,7 @@ def value_text(game: Game, node: Node, value: evaluate.Value) -> str:
     if node.op == "if" and value is not None:
         texts = {value_text(game, branch, value) for branch in node.args[1:] if branch != const(None)}
         return texts.pop() if len(texts) == 1 else observed_text(value)
-    if _is_condition(node) and value in (0, 1):
+    if is_truth(node) and value in (0, 1):
         return "true" if value else "false"
     if node.op == "index" and isinstance(value, int):
         whole, labels = node.args[0], tuple[str, ...]()
@@ -60,10 +60,6 @@ def value_text(game: Game, node: Node, value: evaluate.Value) -> str:
         if 0 <= value < len(labels):
             return labels[value]
     return "nothing" if value is None else game.rules.named_list(node, value) or observed_text(value)
-
-
-def _is_condition(node: Node) -> bool:
-    return all(map(_is_condition, node.args)) if node.op in ("and", "or") else node.op in _CONDITIONS
 
 
 def by_class(counts: Counts, classes: Sequence[Sequence[int]]) -> list[tuple[Sequence[int], Counts]]:
