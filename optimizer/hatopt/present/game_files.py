@@ -9,7 +9,7 @@ from hatopt.rules.keys import MODE_KEYS, GameFile
 from hatopt.rules.rules import Rules
 
 MEANINGS = {
-    "hat_word": 'What explanations call the thing that each player has, if it is no hat, such as "wish".',
+    "hat_noun": 'What explanations call the thing that each player has, if it is no hat, such as "wish".',
     "mode": '"strategy": the team agrees a plan beforehand. "deduction": players say only what they are certain of.',
     "params": "Named numbers. Other keys use them in quotes, and `-p name=value` overrides them.",
     "let": "Names of your own for expressions, which stand for them wherever they are used.",

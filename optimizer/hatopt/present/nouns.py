@@ -12,8 +12,8 @@ _HAT = re.compile(r"\bhats?\b", re.I)
 
 
 def hat_noun(rules: Rules) -> str:
-    """The game's `hat_word`. Without one, names such as `muddy` or `yes` are of a state, unless the game says hats."""
-    if own := " ".join(rules.stored.get("hat_word", "").split()):
+    """The game's `hat_noun`. Without one, names such as `muddy` or `yes` are of a state, unless the game says hats."""
+    if own := " ".join(rules.stored.get("hat_noun", "").split()):
         return own
     if not rules.colors:
         return "number"

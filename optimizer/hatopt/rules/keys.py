@@ -70,7 +70,7 @@ class GameFile(Table):
     title: str | None = _key("text")
     description: str | None = _key("text")
     source: str | None = _key("text")
-    hat_word: str | None = _key('a noun in quotes, such as "wish"')
+    hat_noun: str | None = _key('a noun in quotes, such as "wish"')
     mode: Literal["strategy", "deduction"] = Field(description='"strategy" or "deduction"')
     params: dict[str, Amount] | None = _key("a table of named numbers, such as { n = 3 }")
     let: dict[str, Condition] | None = _key('a table of name to expression, such as { total = "x + y" }')
@@ -117,9 +117,9 @@ class GameFile(Table):
 
 MODE_KEYS = {
     "strategy": "score objective guarantee may_pass hearing actions guesses_each right_when same_rule shared_coins move",
-    "deduction": "actual dialogue lies claim given search_up_to hat_word",
+    "deduction": "actual dialogue lies claim given search_up_to hat_noun",
 }
-TEXT_KEYS = ("title", "description", "source", "hat_word")
+TEXT_KEYS = ("title", "description", "source", "hat_noun")
 """The keys that are for people, and change no rule."""
 SCRIPT_KEYS = frozenset(
     {"sight", "told", "turns", "rounds", "hearing", "may_pass", "actions", "guesses_each", "same_rule", "move"}

@@ -4,27 +4,32 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
-from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from hatopt.present.phrases import printable
 from hatopt.rules.numbers import Json
 
+_ASSETS = PackageLoader("hatopt.present.page", "assets")
+_STYLES = ("report.css", "figures.css")
 _SCRIPTS = ("elements.js", "seat.js", "play.js", "steps.js", "cube.js")
 
 
 def render(chapters: Sequence[Json]) -> str:
     """The page. Its policy lets only its own style and script run, and lets nothing be fetched."""
-    style, script = _asset("report.css"), "\n".join(map(_asset, _SCRIPTS))
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=_ASSETS, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    style, script = (
+        "\n".join(_ASSETS.get_source(environment, name)[0] for name in names) for names in (_STYLES, _SCRIPTS)
+    )
     environment.filters["prose"] = _prose
     policy = (
         f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "base-uri 'none'; form-action 'none'"
     )
-    template = environment.from_string(_asset("report.html.jinja"))
+    template = environment.get_template("report.html.jinja")
     return template.render(chapters=chapters, policy=policy, style=Markup(style), script=Markup(script)) + "\n"
 
 
@@ -32,10 +37,6 @@ def framed(page: str) -> str:
     """The page in a frame, which keeps its styles and scripts apart from a notebook's."""
     style = "width: 100%; height: 40rem; border: 1px solid #ccc; border-radius: 8px; resize: vertical"
     return f'<iframe title="hatopt result" sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
-
-
-def _asset(name: str) -> str:
-    return files("hatopt.present.page").joinpath(name).read_text(encoding="utf-8")
 
 
 def _digest(text: str) -> str:
