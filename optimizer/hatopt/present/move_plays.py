@@ -6,7 +6,7 @@ from functools import cached_property
 from hatopt.expressions.evaluate import Value
 from hatopt.expressions.vectorize import Array
 from hatopt.game.game import Game
-from hatopt.present.move_question import spelt
+from hatopt.present.move_values import spelt
 from hatopt.present.move_views import in_round, observed_clues, taken_words
 from hatopt.present.numbers import readable
 from hatopt.present.phrases import abridged, is_told, listing, seat_names

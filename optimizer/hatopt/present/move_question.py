@@ -1,23 +1,18 @@
 """The moves of a game in words: who makes each, seeing what, from which options, and who learns it."""
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-from hatopt.expressions.evaluate import Value, constant
+from hatopt.expressions.evaluate import constant
+from hatopt.present.move_values import option_names, spelt, value_words
 from hatopt.present.phrases import counted, seat_names, some
 from hatopt.present.statement_words import term_words
 from hatopt.rules.moves import options_in
-from hatopt.rules.rules import Items, Rules, observed_text
+from hatopt.rules.rules import Rules
 from hatopt.rules.script import Act
-from hatopt.rules.syntax import Expression
 
 _MOST_OPTIONS = 8
 _SEQUENCES = ("tuple", "for", "chain", "slice", "range", "sorted", "digits", "permutations", "combinations")
-
-Words = str | tuple["Words", ...]
-"""A value as the puzzle names it."""
 
 
 def move_sentences(rules: Rules) -> Iterator[str]:
@@ -37,30 +32,6 @@ def move_sentences(rules: Rules) -> Iterator[str]:
     if any(re.search(r"\bme\b", each.text) for act in first for each in (*act.sees[:1], act.options[0])):
         yield "`me` is the seat of whoever chooses, from 0."
     yield "Players remember all that they have learnt and chosen."
-
-
-def value_words(value: Value) -> Words:
-    return tuple(map(value_words, value)) if isinstance(value, tuple) else observed_text(value)
-
-
-def spelt(words: Words) -> str:
-    """`3`, `red`, `(0, 1)` or `(0,)`."""
-    return "an empty list" if words == () else _bracketed(words)
-
-
-def _bracketed(words: Words) -> str:
-    return words if isinstance(words, str) else str(Items(map(_bracketed, words)))
-
-
-@lru_cache(maxsize=256)
-def option_names(options: Expression) -> dict[Value, str]:
-    """The name of each option, if they are written as a list of names whose values never vary."""
-    tree = ast.parse(f"({options.text}\n)", mode="eval").body
-    items = tree.elts if isinstance(tree, ast.List | ast.Tuple) else []
-    names = [item.id for item in items if isinstance(item, ast.Name) and item.id != "me"]
-    if names and len(names) == len(items) and options.fixed and isinstance(values := constant(options), tuple):
-        return dict(zip(values, names))
-    return {}
 
 
 def _move(rules: Rules, acts: Sequence[Act]) -> str:

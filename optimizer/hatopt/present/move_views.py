@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hatopt.expressions.evaluate import Value
 from hatopt.game.choices import Choice, Observation, Situation
 from hatopt.game.game import Game
-from hatopt.present.move_question import Words, option_names, spelt, value_words
+from hatopt.present.move_values import Words, option_names, spelt, value_words
 from hatopt.present.phrases import counted
 from hatopt.rules.names import spelling
 from hatopt.rules.rules import Label, Part

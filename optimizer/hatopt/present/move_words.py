@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hatopt.game.game import Game
-from hatopt.present.move_question import Words, spelt
+from hatopt.present.move_values import Words, spelt
 from hatopt.present.move_views import Clue, clues_of, in_round, taken_words
 from hatopt.present.phrases import abridged, counted, listing, seat_names
 from hatopt.strategies.kinds import Moves

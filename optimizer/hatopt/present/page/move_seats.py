@@ -4,7 +4,7 @@ import numpy as np
 
 from hatopt.game.game import Game
 from hatopt.present.move_plays import PlayedMoves
-from hatopt.present.move_question import spelt
+from hatopt.present.move_values import spelt
 from hatopt.present.move_views import in_round, learnt_in_play, taken_words
 from hatopt.present.page.seats import MOST_OPTIONS, Question, seats_json, some_deals
 from hatopt.rules.numbers import Json
