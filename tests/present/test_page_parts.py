@@ -39,7 +39,7 @@ def questions(source, **params):
 
 
 def best(question):
-    return question["options"][question["best"]]
+    return question["options"][question["best"][0]]
 
 
 def test_a_seat_in_the_game_show_knows_what_the_possible_worlds_leave():

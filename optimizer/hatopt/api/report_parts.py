@@ -22,7 +22,7 @@ from hatopt.present.page.guessing_seats import guessing_seats
 from hatopt.present.page.handout import handout
 from hatopt.present.page.knowing_seats import deals_offered, knowing_seats
 from hatopt.present.page.move_seats import move_seats
-from hatopt.present.page.seats import seats_offered
+from hatopt.present.page.seats import OWN_PLAN, RULE, seats_offered
 from hatopt.present.page.steps import steps
 from hatopt.present.pictures.gallery import Subject, pictures
 from hatopt.present.reasoning.telling import story_words
@@ -77,12 +77,13 @@ def _of_strategy(
         reasoning = clock.part(strategy_sections, (game, checked, replaced), "The reasoning is")
     if reasoning:
         parts.passages = as_passages(reasoning)
+    judge = OWN_PLAN if own else RULE
     if (plan := checked.result.plan) and game.script.acts:
-        parts.seat = clock.part(move_seats, (game, plan), "Taking a seat is")
+        parts.seat = clock.part(move_seats, (game, plan, judge), "Taking a seat is")
         if isinstance(plan, Moves) and (plays := clock.part(more_plays, (game, plan), "More plays are")):
             parts.passages = [*(parts.passages or ()), *as_passages([("More plays", plays)])]
     elif plan:
-        parts.seat = clock.part(guessing_seats, (game, plan), "Taking a seat is")
+        parts.seat = clock.part(guessing_seats, (game, plan, judge), "Taking a seat is")
         if reason := beyond_cards(game, plan):
             parts.left_out.append(f"The players' cards are left out: {reason}.")
         else:

@@ -12,7 +12,7 @@ from hatopt.game.values import holds
 from hatopt.present.bet_words import bet_working
 from hatopt.present.cover_forms import folded
 from hatopt.present.numbers import readable
-from hatopt.present.page.seats import MOST_OPTIONS, Question, seats_json, seats_offered, some_deals
+from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats_json, seats_offered, some_deals
 from hatopt.present.phrases import listing, seat_names
 from hatopt.present.strategy_words import strategy_words
 from hatopt.rules.numbers import Json
@@ -28,7 +28,7 @@ _MOST_OTHER_HATS = 3
 _MOST_PARTNERS = 8
 
 
-def guessing_seats(game: Game, strategy: kinds.Strategy) -> Json | None:
+def guessing_seats(game: Game, strategy: kinds.Strategy, judge: Judge = RULE) -> Json | None:
     if max(game.widths[seat] for seat in seats_offered(game)) > MOST_OPTIONS * game.script.rounds:
         raise TooLarge(f"a page offers at most {MOST_OPTIONS} answers")
     deals, choices = some_deals(game), [plan for _, plan in plans(strategy)]
@@ -41,7 +41,7 @@ def guessing_seats(game: Game, strategy: kinds.Strategy) -> Json | None:
         rule = words(plan, tuple(played[deal].block(seat).seats))
         return [played[deal].question(row, coins, rule) for row in played[deal].trace.rows if row.seat == seat]
 
-    return seats_json(game, deals, asked, "The rule says")
+    return seats_json(game, lambda seat: deals, asked, judge)
 
 
 def _rule(game: Game, plan: kinds.Strategy, group: tuple[int, ...]) -> str:
@@ -80,7 +80,7 @@ class _PlayedDeal:
         if rounds == 1 and not any(seat in heard for heard in game.hears):
             outcomes = self._with_each_answer(seat)
         ask = f"Round {view.round}. What do you say?" if rounds > 1 else "What do you say?"
-        return Question(coins + heard, ask, list(map(word, options)), options.index(answer), why, outcomes)
+        return Question(coins + heard, ask, list(map(word, options)), [options.index(answer)], why, outcomes)
 
     def _with_each_answer(self, seat: int) -> list[str]:
         """What comes of each answer of a seat that nobody hears."""

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import MOST_OPTIONS, Hand, Hands, SeatVerdict, Story, StoryStep
 from hatopt.game.game import Game
-from hatopt.present.page.seats import Question, seats_json, some_deals
+from hatopt.present.page.seats import REASONING, Question, seats_json, some_deals
 from hatopt.present.phrases import listing
 from hatopt.present.reasoning.chain_words import chain_words
 from hatopt.present.reasoning.names import answer, deal_text, value_text, who
@@ -18,7 +18,6 @@ from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
 from hatopt.runtime.errors import TooLarge
 
-_JUDGE = "Perfect reasoning says"
 _MOST_SOLUTIONS = 2
 
 
@@ -39,7 +38,7 @@ def deals_offered(story: Story, result: DeductionResult | DialogueResult) -> lis
 
 
 def knowing_seats(game: Game, deals: list[Deal], hands: Hands) -> Json | None:
-    return seats_json(game, deals, partial(_questions, game, hands), _JUDGE)
+    return seats_json(game, lambda seat: deals, partial(_questions, game, hands), REASONING)
 
 
 def _questions(game: Game, hands: Hands, deal: Deal, seat: int) -> list[Question]:
@@ -98,4 +97,4 @@ def _question(game: Game, deal: Deal, seat: int, verdict: SeatVerdict, heard: li
         options = list(dict.fromkeys(answer(game, seat, own) for own in deals))
     secret = listing(rules.parts[place].name for place in rules.shown) if rules.hatless else "what you wear"
     best = len(options) if verdict.doubt else options.index(answer(game, seat, deal))
-    return Question(heard, f"Do you know {secret}?", [*options, "I cannot know"], best, why)
+    return Question(heard, f"Do you know {secret}?", [*options, "I cannot know"], [best], why)

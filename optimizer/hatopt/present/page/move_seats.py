@@ -6,7 +6,7 @@ from hatopt.game.game import Game
 from hatopt.present.move_plays import PlayedMoves
 from hatopt.present.move_values import spelt
 from hatopt.present.move_views import in_round, learnt_in_play, taken_words
-from hatopt.present.page.seats import MOST_OPTIONS, Question, seats_json, some_deals
+from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats_json, some_deals
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
 from hatopt.runtime.errors import TooLarge
@@ -14,7 +14,7 @@ from hatopt.strategies.kinds import Mixture, Moves, Strategy, plans
 from hatopt.strategies.moves import MoveRow
 
 
-def move_seats(game: Game, strategy: Strategy) -> Json | None:
+def move_seats(game: Game, strategy: Strategy, judge: Judge = RULE) -> Json | None:
     deals, drawn = some_deals(game), [plan for _, plan in plans(strategy) if isinstance(plan, Moves)]
     hats = np.array(deals) - [part.low for part in game.rules.parts]
     played = [PlayedMoves(game, plan, hats) for plan in drawn[: len(deals)]]
@@ -28,7 +28,7 @@ def move_seats(game: Game, strategy: Strategy) -> Json | None:
         goes_on = ["The play goes on from the rule's choice."]
         return [_question(game, row, coins, ending if row is rows[-1] else goes_on) for row in rows]
 
-    return seats_json(game, deals, asked, "The rule says")
+    return seats_json(game, lambda seat: deals, asked, judge)
 
 
 def _question(game: Game, row: MoveRow, coins: list[str], why: list[str]) -> Question:
@@ -39,4 +39,4 @@ def _question(game: Game, row: MoveRow, coins: list[str], why: list[str]) -> Que
     known = [f"You know that {fact}." for fact in facts]
     ask = f"What do you choose for {choice.act.name}{in_round(choice.act)}?" if choice.act else "What do you say?"
     words = [spelt(taken_words(game, choice, option)) for option in options]
-    return Question(coins + known, ask, words, options.index(taken), why)
+    return Question(coins + known, ask, words, [options.index(taken)], why)

@@ -19,12 +19,26 @@ MOST_PLAYERS = 200
 _MOST_LISTED = 1 << 16
 
 
+class Judge(NamedTuple):
+    """What the reader's answers are held against."""
+
+    says: str
+    hint: str
+
+
+RULE = Judge("The rule says", "Once you answer, you are told what the rule says, which gives some of it away.")
+OWN_PLAN = Judge("Your plan says", "Once you answer, you are told what your plan says there, and what comes of it.")
+REASONING = Judge(
+    "Perfect reasoning says", "Once you answer, you see the reasoning, which gives some of the solution away."
+)
+
+
 class Question(NamedTuple):
     heard: list[str]
     ask: str
     options: list[str]
-    best: int
-    """The option that the rule, or perfect reasoning, takes."""
+    best: list[int]
+    """The options that the judge allows. The hand goes on with the first."""
     why: list[str]
     outcomes: Sequence[str] = ()
     """What comes of each option, where that is known."""
@@ -52,19 +66,34 @@ def some_deals(game: Game) -> list[Deal]:
 
 
 def seats_json(
-    game: Game, deals: Iterable[Deal], asked: Callable[[Deal, int], list[Question]], judge: str
+    game: Game,
+    dealt: Callable[[int], Iterable[Deal]],
+    asked: Callable[[Deal, int], list[Question]],
+    judge: Judge,
+    view: Callable[[Deal, int], str] | None = None,
 ) -> Json | None:
-    """The players, the deals, and the questions of each seat that is ever asked something."""
-    rules, deals, seats = game.rules, list(deals), seats_offered(game)
-    by_seat: list[list[Json]] = [[] for _ in seats]
-    for number, deal in enumerate(deals):
-        for seat in seats:
-            if questions := asked(deal, seat):
-                view = f"You {view_text(game, seat, deal, 'see', 'are')}."
-                by_seat[seat].append({"deal": number, "view": view, "questions": [own._asdict() for own in questions]})
-    offered = [{"seat": seat, "sees": game.sees[seat], "hands": own} for seat, own in enumerate(by_seat) if own]
-    shown = [_shown(game, deal) for deal in deals]
-    return {"players": rules.players, "deals": shown, "seats": offered, "judge": judge} if offered else None
+    """The players, the deals, and the questions of each seat that is ever asked something in those dealt to it.
+
+    `view` words what a seat knows at the start, in place of a list of all that it sees.
+    """
+    numbers: dict[Deal, int] = {}
+    offered = []
+    for seat in seats_offered(game):
+        hands = [
+            {
+                "deal": numbers.setdefault(deal, len(numbers)),
+                "view": view(deal, seat) if view else f"You {view_text(game, seat, deal, 'see', 'are')}.",
+                "questions": [own._asdict() for own in questions],
+            }
+            for deal in dealt(seat)
+            if (questions := asked(deal, seat))
+        ]
+        if hands:
+            offered.append({"seat": seat, "sees": game.sees[seat], "hands": hands})
+    if not offered:
+        return None
+    shown = [_shown(game, deal) for deal in numbers]
+    return {"players": game.rules.players, "deals": shown, "seats": offered, "judge": judge.says, "hint": judge.hint}
 
 
 def _shown(game: Game, deal: Deal) -> Json:

@@ -30,9 +30,10 @@ function startSeat(panel) {
     const { best, outcomes, why } = question;
     [...options.children].forEach((button, index) => set(button, { "aria-pressed": index === chosen }));
     reply.replaceChildren();
-    const verdict = `${game.judge}: ${question.options[best]}. ${chosen === best ? "So did you." : `You said: ${question.options[chosen]}.`}`;
-    add(reply, "p", { class: `says ${chosen === best ? "right" : "wrong"}` }, verdict);
-    const after = [chosen !== best && outcomes[chosen], isLast() && game.deals[hand().deal].unknowns];
+    const [agreed, allowed] = [best.includes(chosen), best.map((index) => question.options[index]).join(" or ")];
+    const verdict = `${game.judge}: ${allowed}. ${agreed && best.length === 1 ? "So did you." : `You said: ${question.options[chosen]}.`}`;
+    add(reply, "p", { class: `says ${agreed ? "right" : "wrong"}` }, verdict);
+    const after = [chosen !== best[0] && outcomes[chosen], isLast() && game.deals[hand().deal].unknowns];
     for (const text of [...why, ...after].filter(Boolean)) addProse(reply, "p", text);
     showHeads(isLast());
     onward.textContent = isLast() ? "Another deal" : "Go on in this deal";
