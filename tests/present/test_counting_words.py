@@ -22,13 +22,18 @@ MAJORITY = HUNDRED | {"players": 101, "score": "right > wrong"}
 @pytest.mark.parametrize(
     ("keys", "certificate", "brief", "at_length"),
     [
-        (EBERT, VanWee(), "at least 1/100 of the deals", "99 * (101 L - 1) >= 1 - L"),
-        (EBERT | {"colors": 3}, Averaging(multiplier=Fraction(1, 102)), "1/51 of the deals", "100 deals are won"),
+        (EBERT, VanWee(), "at least 1 lost deal in 100", "W is at most 99 × (100 × L - W)"),
+        (
+            EBERT | {"colors": 3},
+            Averaging(multiplier=Fraction(1, 102)),
+            "at most 50/51",
+            "100 deals can be won for every 2",
+        ),
         (EBERT | IN_LINE | {"colors": 3}, FirstGuess(), "at least (2/3)^100", "at most 1 - (2/3)^100"),
-        (MAJORITY, Averaging(multiplier=Fraction(1, 102)), "101/2 are right", "at most 101/102"),
-        (HALVES, Averaging(multiplier=Fraction(1, 2)), "have left the bag", "with chance at most 1/2"),
-        (SAGES, FirstSpeaker(seat=0), "left in the bag", "1/2 * 100 + 1/2 * 99"),
-        (SAGES, Ceiling(), "No deal can score more", "as favourable as it can"),
+        (MAJORITY, Averaging(multiplier=Fraction(1, 102)), "101/2 of the 101 players are right", "at most 101/102"),
+        (HALVES, Averaging(multiplier=Fraction(1, 2)), "Nobody sees a hat", "with chance at most 1/2"),
+        (SAGES, FirstSpeaker(seat=0), "which of 2 unseen hats", "1/2 × 100 + 1/2 × 99"),
+        (SAGES, Ceiling(), "the average score is at most 100", "as favourable as it can"),
     ],
 )
 def test_an_argument_for_many_players_counts_no_deals(keys, certificate, brief, at_length):

@@ -53,10 +53,7 @@ def check_worked_deal(game, plan, text):
 
 def check_bound(text, bound):
     """The argument's own arithmetic has to arrive at the verifier's bound."""
-    ends = re.findall(
-        r"(?:mean(?: score)? is at most (?:[^=\n]*= )?|can make is |value at |such a deal scores at most )(-?[\d/]+)",
-        text,
-    )
+    ends = re.findall(r"(?:(?:wins with chance|average score is|scores) at most|rounds down to) (-?[\d/]+)", text)
     assert not ends or Fraction(ends[-1]) == bound
 
 
@@ -102,7 +99,7 @@ def test_a_checksum():
     ("line", "words"),
     [
         ("codebreakers", "The 12 groups make 12 right in every deal"),
-        ("codebreakers", "the mean number right is at most 25/2"),
+        ("codebreakers", "at most 25/2 of the 25 players are right"),
         ("ebert -p n=31", "pile up on 67,108,864 sacrificed deals, 31 to each"),
         ("codebreakers -p n=5 --strategy spare-majority", 'on P2, bets "same"'),
         ("codebreakers -p n=4 --strategy pairs", "That is the best possible"),
@@ -179,15 +176,15 @@ def test_an_own_strategy_in_a_picture_and_on_the_page(tmp_path):
 @pytest.mark.parametrize(
     ("prover", "rules", "words"),
     [
-        ("levels", {"weights": [2, 1], "score": "right >= 3"}, "so the mean is at most {}"),
-        ("hall", {"bag": [3, 3], "score": "right"}, " = {}"),
+        ("levels", {"weights": [2, 1], "score": "right >= 3"}, "wins with chance at most {}"),
+        ("hall", {"bag": [3, 3], "score": "right"}, "the average score is at most {}"),
         (
             "hall",
             {"bag": [3, 3], "score": "right", "objective": "worst"},
             "earn 32 in all. To have 3 right in every deal they would need 42",
         ),
-        ("entropy", {"players": 5, "sight": "ring", "score": "wrong == 0"}, "right with chance at most {},"),
-        ("squares", {"players": 2, "may_pass": True, "score": "right > 0 == wrong"}, "squares, and `hatopt verify`"),
+        ("entropy", {"players": 5, "sight": "ring", "score": "wrong == 0"}, "wins with chance at most {},"),
+        ("squares", {"players": 2, "may_pass": True, "score": "right > 0 == wrong"}, "at most {}."),
         ("hints", {"players": 3, "score": "wrong == 0"}, "tell everybody the hats of"),
     ],
 )

@@ -5,15 +5,13 @@ from contextlib import suppress
 from hatopt.game.game import Game
 from hatopt.rules.rules import Answer
 from hatopt.runtime.errors import TooLarge
-from hatopt.search.simplify import as_rule, short_strategies
+from hatopt.search.simplify import short_strategies
 from hatopt.strategies.alternatives import Alternative, Rotation
 from hatopt.strategies.kinds import Strategy, view_key
 from hatopt.strategies.performing import perform
 from hatopt.strategies.playing import rows_of
 from hatopt.strategies.views import whole_table
 from hatopt.verifier.entry import Rejected
-
-_MOST_DEALS_FOR_A_RULE = 16
 
 
 def short_alternatives(game: Game) -> list[Alternative]:
@@ -33,5 +31,4 @@ def rotation(game: Game, plan: Strategy) -> Rotation:
         key = view_key([swap.get(hat, hat) if other == 0 else hat for other, hat in view.seen.items()], ())
         answers[seat][key] = swap.get(answer, answer) if seat == 0 and isinstance(answer, int) else answer
     table = whole_table(game, answers)
-    rule = as_rule(game, table) if game.deals_at_most <= _MOST_DEALS_FOR_A_RULE else None
-    return Rotation(table, rule, perform(game, rule or table).mean)
+    return Rotation(table, perform(game, table).mean)

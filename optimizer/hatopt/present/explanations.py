@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hatopt.deduction.stories.story import Story
 from hatopt.game.game import Game
 from hatopt.present.arguments import argument
-from hatopt.present.bound_words import coin_words
+from hatopt.present.bound_words import bound_heading, coin_words
 from hatopt.present.own_words import OwnStrategy, own_sections
 from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import amount, paragraph
@@ -62,7 +62,7 @@ def comparison(own: OwnStrategy) -> Sections:
     why = argument(own.game, best, "the best strategy found")
     return [
         *own_sections(own),
-        (f"Why nothing beats {amount(best.result.bound, best.result.value)}", why),
+        ("How good can a plan be?", why),
         *coin_words(own.game, best),
     ]
 
@@ -95,17 +95,7 @@ def sections(
     ]
     if alternatives is not None:
         passages.append(("A shorter rule", shorter_rule_words(game, result.value, alternatives)))
-    passages += [(_bound_heading(result), why), *size_words(game, checked)]
+    passages += [(bound_heading(result), why), *size_words(game, checked)]
     if paradox:
         passages.append(("Why this is no fallacy", paradox_words(*paradox)))
     return passages
-
-
-def _bound_heading(result: StrategyResult) -> str:
-    if result.bound is None:
-        return "Could anything do better?"
-    return (
-        "Why nothing does better"
-        if result.status == "proved"
-        else f"Why nothing beats {amount(result.bound, result.value)}"
-    )

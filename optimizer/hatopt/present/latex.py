@@ -53,8 +53,8 @@ def _cell(value: object, rivals: Sequence[Number]) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | Fraction):
-        shown = re.sub(r"e(-\d+)", r" * 10^\1", readable(value, *rivals)).replace("about ", "\\approx ")
-        return "$" + re.sub(r"\^(-?\d+)", r"^{\1}", shown).replace("*", "\\times") + "$"
+        shown = re.sub(r"e(-\d+)", r" × 10^\1", readable(value, *rivals)).replace("about ", "\\approx ")
+        return "$" + re.sub(r"\^(-?\d+)", r"^{\1}", shown).replace("×", "\\times") + "$"
     if isinstance(value, _Formula) and value.isascii():
         shown = re.sub(r"sqrt\((\d+)\)", r"\\sqrt{\1}", re.sub(r"\*\*(\d+)", r"^{\1}", value))
         return "$" + shown.replace("*", "\\,").replace("_", "\\_") + "$"

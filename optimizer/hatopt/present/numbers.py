@@ -20,6 +20,11 @@ def readable(number: Number, *rivals: Number | None) -> str:
     return short_form(number) or f"about {decimal(number, *rivals)}"
 
 
+def exact(number: Number) -> str:
+    """`3/4`, `12,000` or `1 - (2/3)^100`, and never rounded: for a number that an argument goes on to use."""
+    return f"{Decimal(number.numerator):,}" if number.denominator == 1 else short_form(number) or exact_text(number)
+
+
 def with_readable_fractions(text: str) -> str:
     """The text with each fraction made readable, as a rival of all the others."""
     numbers = {word: read_exact(word) for word in _FRACTION.findall(text) if len(word) < 100_000}
@@ -74,7 +79,7 @@ def _powers(number: Number) -> Iterator[str]:
     for k in sorted({abs(e) // part for e in exponents.values() for part in (1, 2, 3, 4)} - {0, 1, 2, 3}, reverse=True):
         base = prod((Fraction(p) ** round(Fraction(e, k)) for p, e in exponents.items() if e), start=Fraction(1))
         if len(exact_text(base)) < _LONGEST and _is_small(factor := number / base**k):
-            yield f"({base})^{k}" if factor == 1 else f"{factor} * ({base})^{k}"
+            yield f"({base})^{k}" if factor == 1 else f"{factor} × ({base})^{k}"
 
 
 def _is_small(number: Fraction) -> bool:

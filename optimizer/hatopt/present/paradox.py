@@ -6,9 +6,9 @@ from hatopt.game.facts import has_fair_hats
 from hatopt.game.game import Game
 from hatopt.game.guess_or_pass import is_guess_or_pass
 from hatopt.present.numbers import readable
+from hatopt.present.outcomes import achievement_words
 from hatopt.present.phrases import listing
 from hatopt.present.replay import Replay
-from hatopt.present.strategy_words import strategy_words
 from hatopt.strategies.alternatives import Rotation
 from hatopt.strategies.traces import tally
 
@@ -33,27 +33,27 @@ def paradox_words(replay: Replay, rotation: Rotation) -> str:
     tallies = _tallies(replay)
     right, wrong = map(sum, zip(*tallies))
     share = Fraction(right, right + wrong)
-    luck = (
-        "It may look as though the other hats say something about your own, as in the gambler's fallacy. They do not. "
+    return (
+        "The other hats say nothing about your own: to think so is the gambler's fallacy. "
         f"Over all {len(tallies):,} deals the players make {right + wrong:,} guesses, of which {right:,} are right and {wrong:,} wrong: "
         f"a guess is still right {'half' if share * 2 == 1 else readable(share) + ' of'} the time. "
-        "The gain is only in where they fall."
+        f"The plan only crowds the wrong guesses into a few deals, and spreads out the right ones.{_rotation(replay.game, rotation)}"
     )
-    return f"{luck}\n{_rotation(replay.game, rotation)}"
 
 
 def _rotation(game: Game, rotation: Rotation) -> str:
-    (table, rule, value), first = rotation, game.players[0]
+    """A paragraph, if the first player ever guesses."""
+    answers, first = rotation.table.players[0].answers, game.players[0]
+    if not (guesses := {view: answer for view, answer in answers.items() if answer is not None}):
+        return ""
     swapped = listing(game.rules.hat_name(hat) for hat in list(game.odds[0])[:2])
-    guesses = {view: answer for view, answer in table.players[0].answers.items() if answer is not None}
-    copies = guesses and all(set(view.split()) == {str(answer)} for view, answer in guesses.items())
+    copies = all(set(view.split()) == {str(answer)} for view, answer in guesses.items())
     change = (
-        f"On seeing hats that are alike, {first} now guesses the same colour, not the other."
+        f"On seeing hats that are alike, {first} now guesses the same colour, not the other"
         if copies
-        else f"{first} now names the other of them."
+        else f"Where {first} named one of the two, they now name the other"
     )
-    text = (
-        f'Nor is any colour "due". Rotate the plan: let everyone swap {swapped} on {first}\'s hat in their minds. {change} '
-        f"The verifier replayed this too, and it wins as often: its value is {readable(value)}."
+    return (
+        f'\nNor is any colour "due". Rotate the plan: let everyone swap {swapped} on {first}\'s hat in their minds. '
+        f"{change}, and the team still {achievement_words(game.rules, rotation.value)}."
     )
-    return f"{text} In full:\n{strategy_words(game, rule)}" if rule else text

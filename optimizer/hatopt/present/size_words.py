@@ -1,7 +1,8 @@
 """What is proved of a rule at smaller sizes, in a sentence."""
 
 from hatopt.game.game import Game
-from hatopt.present.phrases import amount, listing
+from hatopt.present.outcomes import achievement_words
+from hatopt.present.phrases import listing
 from hatopt.results.kinds import StrategyResult
 from hatopt.verifier.entry import Checked
 
@@ -13,11 +14,6 @@ def size_words(game: Game, checked: Checked[StrategyResult]) -> list[tuple[str, 
         return []
     sizes = [Game(entry["game"]).n for entry in result.best_at]
     players = f"up to {sizes[-1]}" if 1 < len(sizes) == sizes[-1] else listing(list(map(str, sizes)))
-    achieves = "guarantees" if game.rules.objective == "worst" else "averages"
     known = f"This rule is proved best for {players} player{'' if sizes == [1] else 's'}."
-    return [
-        (
-            "Smaller",
-            f"{known} With {game.n} it {achieves} {amount(result.value, result.bound)}, which is not proved best.",
-        )
-    ]
+    achieves = achievement_words(game.rules, result.value, result.bound)
+    return [("Smaller", f"{known} With {game.n:,} it {achieves}, which is not proved best.")]

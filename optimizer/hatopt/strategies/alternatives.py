@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from hatopt.strategies.kinds import Rule, Strategy, StrategyTable
+from hatopt.strategies.kinds import Strategy, StrategyTable
 
 
 class Alternative(NamedTuple):
@@ -15,6 +15,4 @@ class Rotation(NamedTuple):
     """A plan for guess-or-pass, after everyone has swapped the first two colours of the first seat's hat."""
 
     table: StrategyTable
-    rule: Rule | None
-    """The table as a rule of a few lines, if the game is tiny and one was found."""
     value: Fraction

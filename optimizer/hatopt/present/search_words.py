@@ -1,0 +1,67 @@
+"""What kind of check stands behind a bound that has no short argument, and how long it is."""
+
+from hatopt.game.game import Game
+from hatopt.present.phrases import counted, seat_names
+from hatopt.verifier import certificates as kinds
+from hatopt.verifier.certificates import Certificate, Copy, Leaf, Nodes
+
+_SEARCH = "an exhaustive search"
+_CHECKS: dict[type[Certificate], str] = {
+    kinds.Levels: "a weighted count of right and wrong guesses, by the number of hats of each colour",
+    kinds.Hall: "a weighted count of the right guesses in every deal",
+    kinds.Signals: "a count of the deals that one player's options can serve",
+    kinds.Sight: "a split of the team into groups, in each of which all can be wrong at once",
+    kinds.Refuges: f"{_SEARCH} of the deals in which some chosen players are wrong",
+    kinds.Entropy: "a sum of Shannon's inequalities, about what the hats tell of one another when everybody is right",
+    kinds.Squares: "a sum of squares, which cannot be negative",
+    kinds.Subcubes: f"{_SEARCH} of the ways to choose the lost deals",
+    kinds.EvenSubcubes: f"{_SEARCH} of the ways to choose the lost deals",
+    kinds.EveryPlan: "a trial of every plan in every deal",
+    kinds.Replies: f"{_SEARCH}, in which the last player replies as well as possible to each plan of the others",
+    kinds.Norms: f"{_SEARCH}, in which one player replies as well as possible to each promising plan of the other",
+}
+
+
+def search_words(game: Game, certificate: Certificate, claim: str, brief: bool) -> str:
+    """That the claim rests on a computation, which the verifier checked."""
+    size = None if brief else _size(certificate)
+    checked = f"The verifier checked {f'its {size}' if size else 'it'}."
+    return f"No short reason was found. A computer showed that {claim}, by {_check(game, certificate)}. {checked}"
+
+
+def _check(game: Game, certificate: Certificate) -> str:
+    if isinstance(certificate, kinds.Hints):
+        others = seat_names(game.players, [seat for seat in range(game.n) if seat not in certificate.kept])
+        return f"{_SEARCH} of an easier game, in which we tell everybody the hats of {others}"
+    return _CHECKS.get(type(certificate), _SEARCH)
+
+
+def _size(certificate: Certificate) -> str | None:
+    match certificate:
+        case kinds.Entropy(pairs=pairs, steps=steps):
+            return counted(len(pairs) + len(steps), "term")
+        case kinds.Signals(deals=deals):
+            return counted(len(deals), "deal")
+        case kinds.Squares(blocks=blocks):
+            return counted(sum(len(block.credit) + len(block.slack) for block in blocks), "square")
+        case kinds.EveryPlan(plans=plans):
+            return counted(plans, "plan")
+        case kinds.Lrat(proof=proof):
+            return counted(_steps(proof), "step")
+        case kinds.Cases():
+            return counted(sum(_steps(case.proof) for case in certificate.cases), "step")
+        case kinds.Slices():
+            return counted(sum(_leaves(case.nodes) for case in certificate.cases), "case")
+        case kinds.Tree(nodes=nodes):
+            return counted(_leaves(nodes), "case")
+        case kinds.Hints(parts=parts):
+            return counted(sum(not isinstance(part, Copy) for part in parts), "case")
+    return None
+
+
+def _leaves(nodes: Nodes) -> int:
+    return sum(isinstance(node, Leaf) for node in nodes)
+
+
+def _steps(proof: str) -> int:
+    return sum(words[1] != "d" for words in (line.split(None, 2) for line in proof.splitlines()) if len(words) > 1)
