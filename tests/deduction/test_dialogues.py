@@ -127,10 +127,10 @@ def test_sum_puzzles(cli, name, solutions):
 @pytest.mark.parametrize(
     ("name", "shared"),
     [
-        ("three-in-line", "Front is red in all four"),
-        ("blind", "C is black in all four"),
-        ("stamps", "B is mixed in all seven"),
-        ("rule-out", "C is green in all nine"),
+        ("three-in-line", "Front wears red. The rest is not settled: 4 deals fit."),
+        ("blind", "C wears black."),
+        ("stamps", "B wears mixed."),
+        ("rule-out", "C wears green."),
     ],
 )
 def test_the_answer_says_what_the_solutions_share(cli, name, shared):

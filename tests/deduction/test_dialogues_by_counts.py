@@ -332,16 +332,16 @@ def test_a_result_with_no_solution_count_opens_and_a_wrong_one_does_not(tmp_path
 
 
 def test_the_explanation_is_short_and_gives_the_reasoning():
-    text = " ".join(hatopt.explain(muddy(100, 60)).split("Only the number")[1].split())
+    text = " ".join(hatopt.explain(muddy(100, 60)).split())
     assert "Statements 4 to 57 go the same way" in text
     assert "wears muddy sees 59 muddy and 40 clean, and knows: with that view, statement 59 has ruled out clean" in text
     assert "wears clean sees 60 muddy and 39 clean, and does not know: their hat could also be muddy" in text
-    assert f"{comb(100, 60):,} deals fit the whole dialogue: 60 muddy and 40 clean, in any order." in text
+    assert f"{comb(100, 60):,} deals fit: 60 muddy and 40 clean, in any order." in text
 
 
 def test_colours_that_can_trade_places_are_told_together():
     keys = game(23, [f"{SURE} == 4"], colors=5, where="all(count(c) != 1 for c in range(5))")
-    assert "19, 2 and 2 hats of any different colours, in any order" in " ".join(hatopt.explain(keys).split())
+    assert "19, 2 and 2 of any different colours, in any order" in " ".join(hatopt.explain(keys).split())
 
 
 @pytest.mark.slow

@@ -136,7 +136,7 @@ def test_unbounded_numbers_get_a_chain(cli):
 
 
 def test_solutions_share_a_fact(cli):
-    assert "Front is red in all" in cli("explain three-in-line").words
+    assert "Front wears red." in cli("explain three-in-line").words
 
 
 def test_a_bags_result_shows_a_fuller_bag_losing(cli):

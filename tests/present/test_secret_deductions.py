@@ -22,7 +22,7 @@ COUNTEREXAMPLE = {"A": "red", "B": "red", "coin": "heads"}
 
 def test_a_failed_claim_is_shown_stored_and_explained(cli):
     Path("g.toml").write_text(MIXED)
-    assert "false in the solution (A = red, B = red, coin = heads)" in cli("solve g.toml -o r.json").words
+    assert "A and B wear red; the coin is heads." in cli("solve g.toml -o r.json").words
     result = hatopt.solve("g.toml")
     assert (result.holds, result.counterexample, result.solutions[0]) == (False, COUNTEREXAMPLE, COUNTEREXAMPLE)
     words = cli("explain r.json").words

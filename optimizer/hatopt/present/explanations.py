@@ -10,6 +10,7 @@ from hatopt.present.own_words import OwnStrategy, own_sections
 from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import amount, paragraph
 from hatopt.present.question import restate
+from hatopt.present.reasoning.answers import answer_words
 from hatopt.present.reasoning.data import derivation_json, step_json
 from hatopt.present.reasoning.grid_words import grid_words
 from hatopt.present.reasoning.telling import story_words
@@ -32,7 +33,9 @@ def deduction_explained(
     """The `text`, the `steps`, and the reasoning as data."""
     paragraphs = story_words(story, result, seat)
     asked = "\n".join(restate(game, result))
-    text = "\n\n".join(map(paragraph, [asked, *paragraphs[:1], *grid_words(story), *paragraphs[1:]]))
+    text = "\n\n".join(
+        map(paragraph, [asked, answer_words(game, result), *paragraphs[:1], *grid_words(story), *paragraphs[1:]])
+    )
     return {"text": text, "steps": [step_json(game, step) for step in story.steps], **derivation_json(story)}
 
 

@@ -1,30 +1,25 @@
-"""The solutions of a dialogue: what they have in common, and whether the claim holds in them."""
+"""The solutions of a dialogue: how many they are, and what they have in common."""
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, combinations
 
-from hatopt.deduction.named_deals import as_deal, by_name
+from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.phrases import NUMBERS, abridged, listing
-from hatopt.present.reasoning.names import counts_text, deal_text
+from hatopt.present.outcomes import is_truth
+from hatopt.present.phrases import abridged, listing
+from hatopt.present.reading import Reading, call_of, is_talk, let_texts
+from hatopt.present.reasoning.names import counts_text, deal_words, noun_phrase, value_text
 from hatopt.present.statement_words import statement
 from hatopt.results.counted import classes_of, deals_with
-from hatopt.results.kinds import DialogueResult, NamedDeal
-
-
-def claim_words(game: Game, result: DialogueResult) -> list[str]:
-    """A sentence, if the game has a claim."""
-    if result.counterexample is not None:
-        deal = as_deal(game, result.counterexample)
-        shown = deal_text(game, deal) if result.solutions is None else game.rules.deal_text(deal)
-        return [f"The claim fails: it is false in the solution {shown}."]
-    if not game.rules.claim:
-        return []
-    if not result.solution_count:
-        return ["The claim is neither confirmed nor refuted: there is no solution to judge it in."]
-    return ["The claim holds: it is true in every solution."]
+from hatopt.results.kinds import DialogueResult
+from hatopt.rules import syntax
+from hatopt.rules.rules import Deal
+from hatopt.rules.syntax import Expression
+from hatopt.runtime.errors import InputError
 
 
 def counted_solutions(game: Game, result: DialogueResult, most: int) -> list[str]:
@@ -33,7 +28,7 @@ def counted_solutions(game: Game, result: DialogueResult, most: int) -> list[str
     assert by_counts
     classes, entries = classes_of(game, by_counts), by_counts["counts"]
     if shapes := _shapes(entries):
-        shown = [f"{listing(filter(None, shape))} hats of any different colours, in any order" for shape in shapes]
+        shown = [f"{listing(filter(None, shape))} of any different colours, in any order" for shape in shapes]
         return abridged(shown, most, "one of {} more such counts")
     order = "in any order within each group" if classes[1:] else "in any order"
     shown = [f"{counts_text(game, tuple(chain(*entry)), classes)}, {order}" for entry in entries[:most]]
@@ -63,24 +58,47 @@ def failure_words(game: Game, number: int) -> str:
     return f"{start} no deal with numbers up to {rules.search_up_to:,} fits; a higher `search_up_to` may find one"
 
 
-def shared_facts(game: Game, solutions: Sequence[NamedDeal]) -> list[str]:
-    """Sentences without a full stop, such as "C is red in all four"."""
-    if (count := len(solutions)) < 2:
-        return []
-    every = "both" if count == 2 else f"all {NUMBERS[count] if count < len(NUMBERS) else format(count, ',')}"
-    parts, tables = game.rules.parts, [by_name(game, named) for named in solutions]
-    labels = {parts[place].name: () if parts[place].tuples else parts[place].labels for place in game.rules.shown}
-    worn = {name: [table[name] for table in tables] for name in labels}
-    found = [f"{name} is {hats[0]} in {every}" for name, hats in worn.items() if len(set(hats)) == 1]
-    varying = {name: hats for name, hats in worn.items() if len(set(hats)) > 1}
-    for name, hats in varying.items():
-        if 0 < len(never := [color for color in labels[name] if color not in set(hats)]) <= 3:
-            found.append(f"{name} is never {listing(never, 'or')}")
-    for (a, first), (b, second) in combinations(varying.items(), 2) if len(varying) <= 12 else ():
-        if labels[a] != labels[b]:
-            continue
-        if first == second:
-            found.append(f"{a} and {b} match in {every}")
-        elif labels[a] and len(varying) <= 4 and all(x != y for x, y in zip(first, second)):
-            found.append(f"{a} and {b} differ in {every}")
+def shared_facts(game: Game, solutions: Sequence[Deal]) -> list[str]:
+    """Clauses that are true in every solution, such as "C wears red". Only if none gives a value, weaker ones."""
+    parts = game.rules.parts
+    columns = {place: [deal[place] for deal in solutions] for place in game.rules.shown}
+    fixed = [place for place, column in columns.items() if len(set(column)) == 1]
+    if found := [*deal_words(game, solutions[0], fixed), *settled_facts(game, solutions)]:
+        return found
+    labels = {place: () if parts[place].tuples else parts[place].labels for place in columns}
+    for place, column in columns.items():
+        if 0 < len(never := [label for k, label in enumerate(labels[place]) if k not in column]) <= 3:
+            found.append(f"{parts[place].name} is never {listing(never, 'or')}")
+    for a, b in combinations(columns, 2) if len(columns) <= 12 else ():
+        same = {parts[a].label(x) == parts[b].label(y) for x, y in zip(columns[a], columns[b])}
+        if labels[a] == labels[b] and (same == {True} or (same == {False} and labels[a] and len(columns) <= 4)):
+            found.append(f"{parts[a].name} and {parts[b].name} {'match' if True in same else 'differ'}")
     return found
+
+
+def settled_facts(game: Game, solutions: Sequence[Deal]) -> list[str]:
+    """Clauses on the names from `let`, and what the last statement says is known, where all solutions agree."""
+    found = []
+    for words, term in _named_terms(game).items():
+        if term.variables == {"hats"} and not is_talk(term.tree):
+            with suppress(InputError):
+                call = evaluate.function(term)
+                value = call(hats=solutions[0])
+                if all(call(hats=deal) == value for deal in solutions):
+                    found.append(f"{words} is {value_text(game, term.tree, value)}")
+    return found
+
+
+def _named_terms(game: Game) -> dict[str, Expression]:
+    """By its words. A name that differs from seat to seat is left out."""
+    lets = {(name, tree): each for each in game.rules.expressions for name, tree in each.lets.items()}
+    uses = Counter(name for name, _ in lets)
+    terms = {name: replace(each, tree=tree) for (name, tree), each in lets.items() if uses[name] == 1}
+    named = {term.tree for term in terms.values()} | set(map(syntax.place, game.rules.shown))
+    found = {noun_phrase(name): terms[name] for name in let_texts(game.rules) if name in terms}
+    for last in map(statement, game.script.steps[-1:]):
+        reading = Reading.of(game.rules, last)
+        name, args = call_of(reading.tree)
+        if name == last.tree.op == "knows_value" and last.tree.args[1] not in named:
+            found[reading.term(args[1])] = replace(last, tree=last.tree.args[1])
+    return {words: term for words, term in found.items() if "`" not in words and not is_truth(term.tree)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from hatopt.deduction.stories.story import Story
+from hatopt.present.reasoning.names import part_text
 from hatopt.rules.rules import Deal, Rules
 
 LEFT = "left"
@@ -33,7 +34,7 @@ def _at(deal: Deal, places: Sequence[int]) -> Deal:
 
 
 def _head(rules: Rules, places: Sequence[int], values: Deal) -> str:
-    return ",".join(str(rules.parts[place].label(value)) for place, value in zip(places, values))
+    return ",".join(part_text(rules, place, value) for place, value in zip(places, values))
 
 
 def _struck_grids(story: Story) -> Iterator[Grid]:

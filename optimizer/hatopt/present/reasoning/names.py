@@ -1,5 +1,6 @@
 """Hats, views and deals as phrases."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -7,14 +8,18 @@ from itertools import groupby
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
+from hatopt.present.nouns import hat_noun
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed, is_told, numbered, some
 from hatopt.present.statement_words import observation_words
-from hatopt.rules.rules import Deal, observed_text
+from hatopt.rules import syntax
+from hatopt.rules.dialogue import liars
+from hatopt.rules.rules import Deal, Label, Rules, observed_text
 from hatopt.rules.script import Observe
-from hatopt.rules.syntax import Expression, Node, const, var
+from hatopt.rules.syntax import Expression, Node, const, negation, var
 
 _MOST = 6
+_ROLE = re.compile("knight|knave|liar|spy|joker|alternator|truth.?teller|villager|thief|guard|vampire|human", re.I)
 
 
 def _runs(seats: Iterable[int]) -> list[list[int]]:
@@ -35,6 +40,74 @@ def who(game: Game, seats: Sequence[int]) -> str:
 
 def hat(game: Game, value: int) -> str:
     return str(game.rules.hat_name(value))
+
+
+def having(game: Game, subject: str, values: str, plural: bool = False, mood: str = "is") -> str:
+    """`A wears red`, `A is muddy`, `A is a knave` or `A's wish is yes`. The mood may also be `were` or `would be`."""
+    noun, mine = hat_noun(game.rules), subject == "I"
+    be = mood if mood != "is" else "are" if plural else "am" if mine else "is"
+    if noun == "state":
+        if _ROLE.fullmatch(first := values.split()[0].rstrip(",")):
+            values = f"{first.replace('spy', 'spie').replace('thief', 'thieve')}s" if plural else f"a {values}"
+        return f"{subject} {be} {values.replace('a alt', 'an alt')}"
+    if noun in ("hat", "number"):
+        bare, third, past = ("wear", "wears", "wore") if noun == "hat" else ("have", "has", "had")
+        verb = {"is": bare if plural or mine else third, "were": past, "would be": f"would {bare}"}[mood]
+        return f"{subject} {verb} {values}"
+    owner = {"I": f"my {noun}", "they": f"their {noun}"}.get(subject)
+    owner = owner or (f"the {noun} of {subject}" if plural else f"{subject}'s {noun}")
+    return f"{owner} {mood} {values}"
+
+
+def noun_phrase(name: str) -> str:
+    """`the month`, but `x`."""
+    return f"the {name}" if len(name) > 2 and name.isalpha() else name
+
+
+def label_text(label: Label) -> str:
+    return bracketed(map(label_text, label)) if isinstance(label, tuple) else str(label)
+
+
+def part_text(rules: Rules, place: int, held: int) -> str:
+    """What a deal holds in that place. A number that says who lies is given as that player's name."""
+    part = rules.parts[place]
+    if rules.hatless and not part.labels:
+        picking = negation(negation(Node("compare", (syntax.place(place), const(held)), ("==",))))
+        if len(seats := [seat for seat, lies in liars(rules.script).items() if lies.tree == picking]) == 1:
+            return rules.players[seats[0]]
+    return label_text(part.label(held))
+
+
+def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> list[str]:
+    """Clauses that give the deal, or these places of it: `A and C wear red`, `the month is July`."""
+    wearers, unknowns = dict[int, list[int]](), []
+    for place in game.rules.shown if places is None else places:
+        if place < game.n:
+            wearers.setdefault(deal[place], []).append(place)
+        else:
+            part = game.rules.parts[place]
+            be = "are" if part.tuples and part.name.endswith("s") else "is"
+            unknowns.append(f"{noun_phrase(part.name)} {be} {part_text(game.rules, place, deal[place])}")
+    return [having(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
+
+
+def order_words(game: Game) -> str:
+    """A sentence on how to read a deal in brief."""
+    if not game.rules.unknowns:
+        return f"A deal gives the {hat_noun(game.rules)} of {who(game, range(game.n))}, in that order."
+    parts = [game.rules.parts[place] for place in game.rules.shown]
+    lone_list = len(parts) == 1 and parts[0].tuples
+    return f"A deal is written as {f'the list of {parts[0].name}' if lone_list else bracketed(p.name for p in parts)}."
+
+
+def step_noun(game: Game) -> str:
+    """When all speak together, a turn is a round."""
+    return "statement" if game.rules.kind == "dialogue" else "round" if len(game.script.speakers) == 1 else "turn"
+
+
+def at_step(game: Game, number: int) -> str:
+    noun = step_noun(game)
+    return f"{'in' if noun == 'round' else 'at'} {noun} {number}"
 
 
 def answer(game: Game, seat: int, deal: Deal) -> str:
@@ -130,11 +203,10 @@ def _hats_seen(game: Game, seat: int, deal: Deal) -> str:
 
 def brief(game: Game, deal: Deal) -> str:
     """As `deal_text`, but without the names of the unknowns."""
-    named = game.rules.deal_labels(deal)
-    if not isinstance(named, dict):
+    if not game.rules.unknowns:
         return deal_text(game, deal)
-    first, *others = values = list(named.values())
-    return str(first) if isinstance(first, tuple) and not others else bracketed(values)
+    values = [part_text(game.rules, place, deal[place]) for place in game.rules.shown]
+    return values[0] if len(values) == 1 and values[0].startswith("(") else bracketed(values)
 
 
 def in_order(game: Game, deals: Iterable[Deal]) -> list[str]:

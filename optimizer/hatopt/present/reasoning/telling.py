@@ -6,20 +6,20 @@ from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import Story
 from hatopt.game.facts import has_full_sight
 from hatopt.game.game import Game
-from hatopt.present.phrases import amount, bracketed, counted, is_told, some
+from hatopt.present.phrases import bracketed, counted
+from hatopt.present.reasoning.answers import any_deal_words, unlisted_solutions
 from hatopt.present.reasoning.chain_words import chain_words, position_words
 from hatopt.present.reasoning.count_words import outlook_words
 from hatopt.present.reasoning.ground_words import family_opening, family_verdict, heard_words
-from hatopt.present.reasoning.names import brief, counts_text, deal_text, who
+from hatopt.present.reasoning.names import counts_text, deal_text, who
 from hatopt.present.reasoning.step_words import elided
-from hatopt.present.solutions import claim_words, counted_solutions, failure_words, shared_facts, solution_count_words
+from hatopt.present.solutions import solution_count_words
 from hatopt.present.statement_words import condition_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult
-from hatopt.rules.rules import Deal
 
 
 def story_words(story: Story, result: DeductionResult | DialogueResult | BagsResult, seat: int | None) -> list[str]:
-    """The paragraphs. `seat` is the player whose reasoning was asked for."""
+    """The paragraphs that follow the answer. `seat` is the player whose reasoning was asked for."""
     match result:
         case DeductionResult():
             return _turns(story, result)
@@ -68,15 +68,10 @@ def _turns(story: Story, result: DeductionResult) -> list[str]:
         "So a pass tells everyone something: it rules out each deal in which the player would have known."
     )
     paragraphs += elided(story)
-    never = [k for k, name in enumerate(game.players) if result.knows_at and result.knows_at[name] is None]
-    if story.actual and never:
-        paragraphs.append(f"Play ends with no answer from {who(game, never)}.")
-    outcome = f"The team does not always win: somebody comes to know with chance {amount(result.value)}."
-    if result.always_wins:
-        outcome = "Whatever the deal, somebody comes to know."
-    elif story.stuck:
-        outcome += f" In the deal {deal_text(game, story.stuck)}, everybody passes at every turn."
-    return [*paragraphs, *chain_words(story), outcome]
+    ending = [any_deal_words(game, result)] if story.actual else []
+    if story.stuck and result.value and not story.actual:
+        ending.append(f"In the deal {deal_text(game, story.stuck)}, for one, everybody passes every time.")
+    return [*paragraphs, *chain_words(story), *ending]
 
 
 def _dialogue(story: Story, result: DialogueResult, seat: int | None) -> list[str]:
@@ -85,27 +80,18 @@ def _dialogue(story: Story, result: DialogueResult, seat: int | None) -> list[st
     reasoning = [*position_words(story), *chain_words(story), *outlook_words(story)]
     if seat is not None and solutions and not reasoning:
         reasoning = [f"{game.players[seat]} has too many alternatives to go through one by one."]
-    verdicts = [*family_verdict(story, solutions), *heard_words(story), _verdict(game, result, solutions)]
-    verdicts += claim_words(game, result)
+    verdicts = [*family_verdict(story, solutions), *heard_words(story), *_fitting(game, result)]
     return [*_opening(story), *elided(story), *verdicts, *reasoning]
 
 
-def _verdict(game: Game, result: DialogueResult, solutions: list[Deal]) -> str:
+def _fitting(game: Game, result: DialogueResult) -> list[str]:
+    """A paragraph on the solutions, if the answer does not give them or `given` has picked them."""
     rules = game.rules
-    scope = "" if rules.sizes else f" with no number above {rules.search_up_to}"
-    given = is_told(" and what only the reader is", f"({condition_words(rules, rules.given)})") if rules.given else ""
-    if number := result.fails_at:
-        reason = f": no deal fits it{' after the earlier ones' if number > 1 else ''}" if rules.sizes else ""
-        return f"{failure_words(game, number)}{reason}."
-    if not result.solution_count:
-        return f"No deal{scope} fits the whole dialogue{given}."
-    if result.solutions is None:
-        found = "; or ".join(counted_solutions(game, result, 4))
-        return f"{solution_count_words(result)} fit the whole dialogue{given}: {found}."
-    found = some([(brief if solutions[1:] else deal_text)(game, deal) for deal in solutions[:8]], len(solutions), 8)
-    fits = f"{counted(len(solutions), 'deal')}{scope} {'fit' if solutions[1:] else 'fits'} the whole dialogue{given}"
-    shared = shared_facts(game, result.solutions)
-    return " ".join([f"{fits}: {found}.", *(f"{words.rstrip('.')}." for words in shared[:12])])
+    given = f"Only the reader is told that {condition_words(rules, rules.given)}. " if rules.given else ""
+    if not (deals := unlisted_solutions(game, result, 4 if result.solutions is None else 10)):
+        return [f"{given}That leaves {solution_count_words(result)}."] if given and not result.fails_at else []
+    found = "; or ".join(deals) if result.solutions is None else ", ".join(deals)
+    return [f"{given}That leaves {solution_count_words(result)}: {found}."]
 
 
 def bag_text(story: Story) -> str:
@@ -113,11 +99,9 @@ def bag_text(story: Story) -> str:
 
 
 def _bags(first: Story, result: BagsResult) -> list[str]:
-    game, stories, paragraphs = first.game, first.bags, ["No such bag always wins."]
-    if result.bags:
-        largest = some([f"({counts_text(game, bag)})" for bag in result.bags[:6]], len(result.bags))
-        most = f"The most hats with which somebody always knows is {result.max_total}, as in {largest}."
-        paragraphs = [f"{most} Take the {bag_text(first)}.", *_opening(first), *elided(first)] if stories else [most]
+    game, stories, paragraphs = first.game, first.bags, []
+    if result.bags and stories:
+        paragraphs = [f"Take the {bag_text(first)}.", *_opening(first), *elided(first)]
     if has_full_sight(game) and not stories:
         paragraphs += [
             f"If fewer than {game.n} hats lie outside the commonest colour, somebody wears that colour. Each pass then "
