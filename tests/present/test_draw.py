@@ -5,7 +5,7 @@ import sys
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
-from math import dist
+from math import dist, inf
 from xml.etree import ElementTree
 
 import pytest
@@ -44,7 +44,7 @@ def shown(result):
 
 def painted(result, kind):
     axes = Figure(layout="constrained").add_subplot()
-    choose(*shown(result), kind).paint(axes)
+    choose(*shown(result), kind).paint(axes, inf)
     return axes
 
 
@@ -94,8 +94,9 @@ def test_the_kinds_that_fit(name, params, kinds):
 @pytest.mark.parametrize("n", [3, 4])
 def test_the_cube_agrees_with_the_exports(n):
     result = solved("ebert", n=n)
-    lost = {cube_positions(n)[int(deal, 2)] for deal in hatopt.export(result, "losing").split()}
-    assert set(marked(painted(result, "lollipops"), "s")) == lost and len(lost) == 2**n // 4
+    axes, lost = painted(result, "lollipops"), hatopt.export(result, "losing").split()
+    squares = {text.get_text() for text in axes.texts if text.get_position() in marked(axes, "s")}
+    assert squares == {deal.replace("0", "r").replace("1", "b") for deal in lost} and len(lost) == 2**n // 4
     heads = [
         ",".join("*" * (k == seat) + str(hat) for k, hat in enumerate(deal))
         for seat, deal in lollipops(Replay(opened(result).game, result.plan))
@@ -116,9 +117,11 @@ def test_the_histogram_has_the_chances():
 
 def test_deals_fall_as_the_result_says():
     result = solved("game-show-3")
-    rows = [y for _, y in marked(painted(result, "deals"), "X")]
+    groups = re.split(
+        r"Turn [^|]*|Left at the end", "|".join(text.get_text() for text in painted(result, "deals").texts)
+    )
     left = result.deals_left
-    assert [rows.count(y) for y in sorted(set(rows))] == [left[k] - left[k + 1] for k in range(4)]
+    assert [len(re.findall(r"\w+", group)) for group in groups[1:5]] == [4 * (left[k] - left[k + 1]) for k in range(4)]
 
 
 def test_the_bags_are_the_winning_ones():
@@ -132,7 +135,7 @@ def test_the_bags_are_the_winning_ones():
 def test_arrows_point_at_what_is_seen():
     line = {"mode": "deduction", "players": 3, "colors": 2, "sight": {"P1": ["P2"]}}
     (arrow,) = [text for text in painted(hatopt.solve(line), "sight").texts if not text.get_text()]
-    assert arrow.xyann == (0, 1) and arrow.xy[0] > 0.5
+    assert arrow.xyann == (0, -0.9) and arrow.xy[0] > 0.5
 
 
 @pytest.mark.slow
@@ -142,7 +145,7 @@ def test_a_curve_from_a_game_or_its_file(tmp_path):
     draw("ebert-biased", tmp_path / "b.svg", over="p")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
     axes = Figure(layout="constrained").add_subplot()
-    choose(hatopt.load_game("ebert-biased"), bias_curve(), "auto").paint(axes)
+    choose(hatopt.load_game("ebert-biased"), bias_curve(), "auto").paint(axes, inf)
     assert all(y == pytest.approx(1 - p + p * p) for p, y in axes.lines[0].get_xydata())
 
 
@@ -177,13 +180,13 @@ def test_text_stays_text_and_ids_do_not_clash():
         "mode": "strategy",
         "score": "right",
         "players": ["a$^$<b>", "B"],
-        "colors": ["c$^$", "<i>"],
+        "colors": ["cc$^$", "<ii>"],
     }
     svgs = [picture.svg() for picture in pictures(*shown(hatopt.solve(keys)))]
     for svg in svgs:
         assert NASTY in texts(svg) and "<script" not in svg and "<style" not in svg
         assert set(re.findall(r'(?:href="#|url\(#)([^")]+)', svg)) <= set(re.findall(r' id="([^"]+)', svg))
-    assert {"a$^$<b>", "0 = c$^$", "1 = <i>"} <= set(texts(svgs[1]))
+    assert {"a$^$<b>", "c$^$ = cc$^$", "<i> = <ii>"} <= set(texts(svgs[1]))
     ids = [node.get("id") for svg in svgs for node in ElementTree.fromstring(svg).iter() if node.get("id")]
     assert len(ids) == len(set(ids)) > 0
 
@@ -210,7 +213,7 @@ def test_the_command(tmp_path):
     app.command()(command.draw)
     outcome = CliRunner().invoke(app, ["muddy", "-p", "n=4", "-o", str(tmp_path / "a.svg"), "--json"])
     assert json.loads(outcome.stdout)["kind"] == "deals"
-    assert "Muddy children (n = 4, k = 3)" in texts((tmp_path / "a.svg").read_text(encoding="utf-8"))
+    assert texts((tmp_path / "a.svg").read_text(encoding="utf-8")).count("m = muddy") == 1
 
 
 def test_matplotlib_is_loaded_only_to_render():

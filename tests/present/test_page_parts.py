@@ -95,7 +95,7 @@ def test_every_step_shows_the_deal_that_survives():
 
 
 def test_a_name_is_painted_in_the_colour_that_it_contains():
-    names = ("light red", "Dark-Red", "red", "red dots", "reddish", "sky blue", "teal", "tired", "plaid", "斑")
+    names = ("light red", "Dark-Red", "red", "red hats", "reddish", "sky blue", "teal", "tired", "plaid", "斑")
     found = dict(zip(names, paints(names)))
     assert len(set(found.values())) == len(names) and found["red"] == PLAIN["red"]
     parts = {name: tuple(bytes.fromhex(color[1:])) for name, color in found.items()}

@@ -232,9 +232,8 @@ def test_both_themes_are_legible_on_a_phone(visit):
         page.emulate_media(color_scheme=theme)
         assert page.evaluate("getComputedStyle(document.body).backgroundColor") == paper
         for image in page.locator("img").all():
-            source = image.locator("xpath=../source").get_attribute("srcset") if theme == "dark" else None
-            wanted = [image.element_handle(), source or image.get_attribute("src")]
-            page.wait_for_function("([image, source]) => image.complete && image.currentSrc === source", arg=wanted)
+            shown = "([image, ink]) => image.complete && atob(image.currentSrc.split(',')[1]).includes(ink)"
+            page.wait_for_function(shown, arg=[image.element_handle(), ink])
             svg = b64decode(image.evaluate("image => image.currentSrc").split(",")[1]).decode()
             scale = image.bounding_box()["width"] / float(re.search(r'viewBox="0 0 (\S+)', svg)[1])
             assert ink in svg and min(map(float, re.findall(r"([\d.]+)px", svg))) * scale >= 11

@@ -24,7 +24,7 @@ from hatopt.present.page.knowing_seats import deals_offered, knowing_seats
 from hatopt.present.page.move_seats import move_seats
 from hatopt.present.page.seats import OWN_PLAN, RULE, seats_offered
 from hatopt.present.page.steps import steps
-from hatopt.present.pictures.gallery import Subject, pictures
+from hatopt.present.pictures.gallery import Subject, instructive
 from hatopt.present.reasoning.telling import story_words
 from hatopt.present.reasons import more_plays
 from hatopt.present.replay import Replay
@@ -129,4 +129,4 @@ def _deduction_cards(game: Game) -> Json:
 
 
 def _figures(game: Game, subject: Subject) -> list[Json]:
-    return [figure(each) for each in pictures(game, drawable(game, subject))]
+    return [figure(each) for each in instructive(game, drawable(game, subject))]

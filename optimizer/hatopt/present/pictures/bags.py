@@ -7,7 +7,7 @@ from math import comb
 from hatopt.game.game import Game
 from hatopt.present.phrases import counted
 from hatopt.present.pictures import style
-from hatopt.present.pictures.picture import Picture
+from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.pictures.style import Style
 from hatopt.results.kinds import BagsResult
 
@@ -42,13 +42,12 @@ def picture(game: Game, result: BagsResult) -> Picture | None:
     if result.max_total is not None:
         alt = f"Somebody always comes to know their hat with {counted(len(result.winning), 'bag')}. "
         alt += f"The largest holds {counted(result.max_total, 'hat')}."
-    size = (0.3 * len(columns) + 2, max(0.23 * len(rows), 1.8) + 1.4)
-    return Picture("bags", title, alt, size, partial(_paint, points, names[0], names[1]))
+    return Picture("bags", title, alt, partial(_paint, points, names[0], names[1]))
 
 
 def _paint(
-    points: dict[str, list[tuple[float, float]]], columns: list[str], rows: list[str], axes: "style.Axes"
-) -> None:
+    points: dict[str, list[tuple[float, float]]], columns: list[str], rows: list[str], axes: "style.Axes", room: float
+) -> Sheet:
     for name, look in _LOOKS.items():
         style.mark(axes, points[name], look)
     several = "," in columns[0]
@@ -58,4 +57,6 @@ def _paint(
     axes.set_xlabel("hats of the commonest colours" if several else "hats of the commonest colour")
     axes.set_ylabel("hats of the others" if "," in rows[0] else "hats of the other")
     axes.grid(color="#eeeeee")
-    style.legend(axes, _LOOKS)
+    margin = style.breadth(rows) + 0.5
+    width = max(min(0.3 * len(columns) + 2, room), 0.17 * len(columns) + margin)
+    return Sheet(width, max(0.23 * len(rows), 1.8) + 1.1, _LOOKS)

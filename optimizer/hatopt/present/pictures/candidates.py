@@ -4,7 +4,7 @@ from functools import partial
 
 from hatopt.deduction.stories.story import Story
 from hatopt.present.pictures import style
-from hatopt.present.pictures.picture import Picture
+from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.reasoning.grid_words import LEFT, grid_table
 
 
@@ -12,22 +12,22 @@ def grid_picture(story: Story) -> Picture | None:
     if not (table := grid_table(story)):
         return None
     caption, rows = table
-    size = (0.3 * len(rows[0]) + 0.6, 0.34 * len(rows) + 0.3)
-    return Picture("grid", style.titled(story.game.rules, "The candidates"), caption, size, partial(_cells, rows))
+    return Picture("grid", style.titled(story.game.rules, "The candidates"), caption, partial(_cells, rows))
 
 
-def _cells(table: list[list[str]], axes: "style.Axes") -> None:
-    from matplotlib.patches import Rectangle
-
+def _cells(table: list[list[str]], axes: "style.Axes", room: float) -> Sheet:
     (_, *heads), *rows = table
-    for y, (_, *cells) in enumerate(rows):
-        for x, cell in enumerate(cells):
-            fill = style.SKY if cell == LEFT else "none"
-            axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fc=fill, ec=style.GREY, lw=0.6, clip_on=False))
-            if cell:
-                style.write(axes, x, y, cell, 10, weight="bold" if cell == LEFT else "normal")
-    upright = 90 if max(map(len, heads)) * len(heads) > 30 else 0
-    axes.set_xticks(range(len(heads)), [style.label(head) for head in heads], size=10, rotation=upright)
-    axes.set_yticks(range(len(rows)), [style.label(row[0]) for row in rows], size=10)
-    axes.set(xlim=(-0.5, len(heads) - 0.5), ylim=(len(rows) - 0.5, -0.5), frame_on=False)
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    side, tops = style.breadth(row[0] for row in rows) + 0.08, style.breadth(heads) + 0.08
+    width, height = max(0.3, min(max(tops, 0.4), (room - side - 0.1) / len(heads))), 0.3
+    cells = []
+    for down, (name, *marks) in enumerate(rows):
+        style.write(axes, -0.06, (down + 0.5) * height, style.label(name), ha="right")
+        for along, text in enumerate(marks):
+            cells.append((along * width, down * height, width, height, style.SKY if text == LEFT else "#ffffff"))
+            if text:
+                style.write(axes, (along + 0.5) * width, (down + 0.5) * height, text)
+    style.boxes(axes, cells, style.GREY)
+    turned = tops > width
+    for along, head in enumerate(heads):
+        style.write(axes, (along + 0.5) * width, -0.04, style.label(head), va="bottom", rotation=90 if turned else 0)
+    return Sheet(*style.in_inches(axes, -side, -tops if turned else -0.2, len(heads) * width, len(rows) * height))

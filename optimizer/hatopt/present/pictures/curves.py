@@ -5,9 +5,10 @@ from functools import partial
 from itertools import cycle
 
 from hatopt.game.game import Game
+from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import counted
 from hatopt.present.pictures import style
-from hatopt.present.pictures.picture import Picture
+from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.pictures.scale import Scale, scale_for
 from hatopt.results.curves import Breakpoint, CurvePiece, CurveResult
 from hatopt.runtime.errors import shorten
@@ -19,20 +20,15 @@ _MOST_NAMED = 8
 def picture(game: Game, result: CurveResult) -> Picture | None:
     if not result.pieces:
         return None
-    over = result.over
+    over, measure = result.over, "chance of winning" if is_won_or_lost(game.rules) else "value"
     claim = "A solver says that nothing is better" if result.status == "solver-optimal" else "Better ones may exist"
     if result.optimal_by == "theorem":
         claim = "It makes the highest possible score in every deal, so nothing is better"
-    alt = (
-        f"The value of the best strategy found as {over} goes from 0 to 1, in {counted(len(result.pieces), 'piece')}. "
-    )
+    alt = f"The {measure} of the best strategy found as {over} goes from 0 to 1, in {counted(len(result.pieces), 'piece')}. "
     alt += f"{claim}; that is unchecked."
     if len(result.pieces) > 1:
         alt += " Dotted lines show each strategy where another is better."
-    size = (6.4, 4.2 + 0.2 * min(len(result.pieces), _MOST_NAMED))
-    return Picture(
-        "curve", style.titled(game.rules, "The best value found", but=over), alt, size, partial(_paint, result)
-    )
+    return Picture("curve", style.titled(game.rules, "The best value found"), alt, partial(_paint, result, measure))
 
 
 def place(breakpoint: Breakpoint) -> Fraction:
@@ -54,7 +50,7 @@ def _placed(points: list[tuple[Fraction, Fraction]], scale: Scale) -> list[tuple
     return [(float(x), scale.place(value)) for x, value in points]
 
 
-def _paint(curve: CurveResult, axes: "style.Axes") -> None:
+def _paint(curve: CurveResult, measure: str, axes: "style.Axes", room: float) -> Sheet:
     key: dict[str, style.Style] = {}
     pieces = list(zip(curve.pieces, cycle(style.SERIES)))
     whole = [points_of(curve, piece, Fraction(0), Fraction(1)) for piece in curve.pieces]
@@ -75,7 +71,6 @@ def _paint(curve: CurveResult, axes: "style.Axes") -> None:
     for exact, color in zip(whole, cycle(style.SERIES)):
         axes.plot(*zip(*_placed(exact, scale)), color=color, lw=1, ls=":")
     axes.set(xlim=(0, 1), ylim=(low - (high - low) * 0.3, high + (high - low) * 0.08))
-    axes.set(xlabel=style.label(curve.over), ylabel=scale.label("value"))
+    axes.set(xlabel=style.label(curve.over), ylabel=scale.label(measure))
     axes.grid(color="#eeeeee")
-    if key:
-        style.legend(axes, key, 1)
+    return Sheet(min(room, 6.4), 4, key)

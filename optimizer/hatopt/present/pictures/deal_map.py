@@ -1,21 +1,35 @@
 """A strategy on a Karnaugh map: a cell for each deal, with neighbours that differ in one hat."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from math import prod
+from typing import NamedTuple
 
 from hatopt.game.game import Game
 from hatopt.present.pictures import style
 from hatopt.present.pictures.layout import gray_order
-from hatopt.present.pictures.picture import Picture
-from hatopt.present.pictures.style import INK, write
+from hatopt.present.pictures.paints import hat_color
+from hatopt.present.pictures.picture import Picture, Sheet
+from hatopt.present.pictures.style import INK, LINE, write
+from hatopt.present.pictures.symbols import answer_symbol, hat_key, hat_symbol, joined
 from hatopt.present.replay import Replay
-from hatopt.rules.rules import Deal, Rules
-from hatopt.strategies.kinds import answer_key
+from hatopt.rules.rules import Deal
 
 _LONGEST_SIDE = 64
 _MOST_WRITTEN_COLUMNS = 16
-_CHIP = 0.21
-"""Inches for one hat in the margins."""
+_MOST_ALIKE = 100
+"""A longer map in which every deal scores the same is no more than a table."""
+_BLANK_CELLS = (0.21, 0.16, 0.12, 0.1, 0.08, 0.07)
+"""The sizes in inches to try for a cell with nothing written in it."""
+
+
+class _Grid(NamedTuple):
+    rows: list[Deal]
+    columns: list[Deal]
+    width: float
+    """Of a cell, in inches."""
+    height: float
 
 
 def picture(game: Game, replay: Replay) -> Picture | None:
@@ -23,68 +37,88 @@ def picture(game: Game, replay: Replay) -> Picture | None:
     if game.rules.unknowns or game.n > 16 or prod(map(len, hats)) > _LONGEST_SIDE**2:
         return None
     split = min(range(game.n), key=lambda k: (max(prod(map(len, hats[:k])), prod(map(len, hats[k:]))), -k))
-    rows, columns = gray_order(hats[:split]), gray_order(hats[split:])
-    if max(len(rows), len(columns)) > _LONGEST_SIDE:
+    sides = [(gray_order(hats[:k]), gray_order(hats[k:])) for k in range(split, game.n + 1)]
+    if max(map(len, sides[0])) > _LONGEST_SIDE:
         return None
-    if len(columns) > _MOST_WRITTEN_COLUMNS and len(replay.scores) == 1:
+    alt = f"{style.summary(replay)} Each cell is a deal, read from its row and its column."
+    if len(sides[0][1]) <= _MOST_WRITTEN_COLUMNS:
+        said = {deal: _said(game, replay, deal) for deal in replay.plays}
+        least = style.LETTER * max(map(len, said.values())) + 0.08
+        grids = [
+            _Grid(rows, columns, max(least, 1.8 / len(columns)), 0.22 if len(rows) > 8 else 0.32)
+            for rows, columns in sides
+            if len(rows) <= _LONGEST_SIDE
+        ]
+        passing = ", with a dot for a pass" if any("·" in text for text in said.values()) else ""
+        alt += f" In it is what each player says{passing}{'' if replay.win_or_lose else ', and the score'}."
+    elif len(replay.scores) > 1:
+        said, grids = {}, [_Grid(*sides[0], size, size) for size in _BLANK_CELLS]
+    else:
         return None
-    alt = f"{style.summary(replay)} Each cell is a deal: the hats of its row, then those of its column."
-    cell = (_CHIP, _CHIP)
-    if len(columns) <= _MOST_WRITTEN_COLUMNS:
-        longest = max(len(_said(replay, deal)) for deal in replay.plays)
-        cell = (max(0.2 + 0.075 * longest, 2.4 / len(columns)), 0.3 if len(rows) > 8 else 0.4)
-        alt += (
-            f" In it are the answers by seat, with a dot for a pass{'' if replay.win_or_lose else ', and the score'}."
-        )
-    names = style.room(game.players)
-    size = (len(columns) * cell[0] + split * _CHIP + 0.6 + names, len(rows) * cell[1] + game.n * _CHIP + 0.7 + names)
-    paint = partial(_paint, game.rules, replay, rows, columns, cell)
-    return Picture("map", style.titled(game.rules, "The deals"), alt, size, paint)
+    teaches = len(replay.scores) > 1 or len(replay.plays) <= _MOST_ALIKE
+    return Picture(
+        "map", style.titled(game.rules, "The deals"), alt, partial(_paint, game, replay, said, grids), teaches
+    )
 
 
-def _said(replay: Replay, deal: Deal) -> str:
-    words = ["·" if answer is None else answer_key(answer) for answer in replay.plays[deal].said]
-    text = (" " if max(map(len, words)) > 1 else "").join(words)
+def _said(game: Game, replay: Replay, deal: Deal) -> str:
+    text = joined([answer_symbol(game.rules, answer) for answer in replay.plays[deal].said], " ")
     return text if replay.win_or_lose else f"{text} → {style.number(replay.plays[deal].score)}"
 
 
 def _paint(
-    rules: Rules, replay: Replay, rows: list[Deal], columns: list[Deal], cell: tuple[float, float], axes: "style.Axes"
-) -> None:
-    """The units are inches, from the grid's top left corner."""
-    from matplotlib.collections import PolyCollection
+    game: Game, replay: Replay, said: dict[Deal, str], grids: list[_Grid], axes: "style.Axes", room: float
+) -> Sheet:
+    """The first of the grids that fits. The units are inches, from its top left corner."""
+    names = style.breadth(game.players) + 0.05
+    strip = max(LINE, style.breadth(hat_symbol(game.rules, hat) for odds in game.odds for hat in odds) + 0.06)
 
-    (width, height), boxes, fills = cell, [], []
+    def across(grid: _Grid) -> float:
+        return len(grid.rows[0]) * strip + len(grid.columns) * grid.width + names + 0.15
+
+    rows, columns, width, height = grid = next((grid for grid in grids if across(grid) <= room), min(grids, key=across))
+    cells = []
     for down, row in enumerate(rows):
-        for across, column in enumerate(columns):
-            x, y, play = across * width, down * height, replay.plays.get(row + column)
-            boxes.append([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
-            fills.append("#ffffff" if play is None else style.SKY if play.score == replay.top else INK)
-            text = "/" if play is None else _said(replay, row + column) if width > _CHIP else ""
-            if text:
-                write(axes, x + width / 2, y + height / 2, text, family="monospace", color=style.ink_on(fills[-1]))
-    axes.add_collection(PolyCollection(boxes, facecolors=fills, edgecolors="white", linewidths=1))
-    _margins(axes, rules, rows, columns, cell)
-    axes.set(xlim=(-_CHIP * len(rows[0]) - 0.1, len(columns) * width + 0.05), aspect="equal")
-    axes.set_ylim(len(rows) * height + 0.05, -_CHIP * len(columns[0]) - 0.1)
-    axes.set_axis_off()
+        for along, column in enumerate(columns):
+            x, y, play = along * width, down * height, replay.plays.get(row + column)
+            fill = "#ffffff" if play is None else style.SKY if play.score == replay.top else INK
+            cells.append((x, y, width, height, fill))
+            if text := said.get(row + column, "/" if play is None and height >= LINE else ""):
+                write(axes, x + width / 2, y + height / 2, text, family="monospace", color=style.ink_on(fill))
+    style.boxes(axes, cells)
+    left, top = _margins(axes, game, grid, strip)
     key = {name: {"marker": "s", "mfc": fill} for name, fill in zip(style.outcomes(replay), (style.SKY, INK))}
-    impossible: dict[str, style.Style] = {"/ impossible": {}} if len(replay.plays) < len(boxes) else {}
-    style.legend(axes, {**key, **impossible, **style.hat_key(rules)})
+    if len(replay.scores) == 1:
+        key = dict([list(key.items())[replay.top not in replay.scores]])
+    if len(replay.plays) < len(cells):
+        key["impossible"] = {"marker": "s", "mfc": "white"}
+    size = style.in_inches(axes, left, min(top, -names), len(columns) * width + names, len(rows) * height)
+    return Sheet(*size, key | hat_key(game.rules))
 
 
-def _margins(
-    axes: "style.Axes", rules: Rules, rows: list[Deal], columns: list[Deal], cell: tuple[float, float]
-) -> None:
-    split, n = len(rows[0]), len(rules.players)
-    for seat, name in enumerate(map(style.label, rules.players)):
+def _margins(axes: "style.Axes", game: Game, grid: _Grid, strip: float) -> tuple[float, float]:
+    """Draws a strip of each player's hats, beside the rows or over the columns, and returns where those begin."""
+    split, hats = len(grid.rows[0]), []
+    left, top = -split * strip - 0.05, (split - game.n) * LINE - 0.05
+    for seat, name in enumerate(map(style.label, game.players)):
         if seat < split:
-            x = (seat - split + 0.3) * _CHIP
-            write(axes, x, -0.03, name, 9, rotation=90, va="bottom")
-            for down, row in enumerate(rows):
-                style.chip(axes, rules, x, (down + 0.5) * cell[1], row[seat], 13)
+            x = left + seat * strip
+            write(axes, x + strip / 2, -0.03, name, rotation=90, ha="center", va="bottom")
+            hats += [(x, y, strip, long, hat) for y, long, hat in _runs(grid.rows, seat, grid.height)]
         else:
-            y = (seat - n + 0.3) * _CHIP
-            write(axes, len(columns) * cell[0] + 0.04, y, name, 9, ha="left")
-            for across, column in enumerate(columns):
-                style.chip(axes, rules, (across + 0.5) * cell[0], y, column[seat - split], 13)
+            y = top + (seat - split) * LINE
+            write(axes, len(grid.columns) * grid.width + 0.04, y + LINE / 2, name, ha="left")
+            hats += [(x, y, long, LINE, hat) for x, long, hat in _runs(grid.columns, seat - split, grid.width)]
+    style.boxes(axes, ((*box, hat_color(game.rules, hat)) for *box, hat in hats), style.GREY)  # type: ignore[misc]
+    for x, y, wide, high, hat in hats:
+        if style.breadth([text := hat_symbol(game.rules, hat)]) < wide and high > 0.13:
+            write(axes, x + wide / 2, y + high / 2, text, color=style.ink_on(hat_color(game.rules, hat)))
+    return left, top
+
+
+def _runs(side: list[Deal], place: int, cell: float) -> Iterator[tuple[float, float, int]]:
+    """The start, the length and the hat of each run of equal hats at that place."""
+    start = 0.0
+    for hat, run in groupby(hats[place] for hats in side):
+        yield start, (length := len(list(run)) * cell), hat
+        start += length

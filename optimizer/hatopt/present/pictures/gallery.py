@@ -55,8 +55,8 @@ def _makers(game: Game, subject: Subject) -> dict[str, Callable[[], Picture | No
         case Story() as story:
             return {
                 "grid": lambda: candidates.grid_picture(story),
-                "deals": lambda: falling.deals_picture(game, story),
-                "turns": lambda: falling.turns_picture(game, story),
+                "deals": lambda: falling.deals_picture(story),
+                "turns": lambda: falling.turns_picture(story),
             }
         case _:
             return {}
@@ -68,6 +68,12 @@ def pictures(game: Game, subject: Subject, kinds: Collection[str] = KINDS) -> It
         with suppress(TooLarge):
             if kind in kinds and (picture := make()):
                 yield picture
+
+
+def instructive(game: Game, subject: Subject) -> list[Picture]:
+    """Those that are worth a place on a page. The deals one by one say all that their counts would."""
+    found = {picture.kind: picture for picture in pictures(game, subject) if picture.teaches}
+    return [picture for kind, picture in found.items() if kind != "turns" or "deals" not in found]
 
 
 def choose(game: Game, subject: Subject, kind: str) -> Picture:

@@ -1,7 +1,6 @@
 """The colour in which each hat is painted, in pictures and on the page."""
 
 import re
-from colorsys import hls_to_rgb
 from functools import lru_cache
 from math import dist
 
@@ -14,12 +13,14 @@ PLAIN = {
     **{"red": "#d6351f", "cyan": "#56b4e9", "black": "#111111", "white": "#fefefe", "grey": "#8b8b8b"},
     **{"gray": "#8b8b8b", "pink": "#f4b6d2", "brown": "#7a4a21"},
 }
-_SHADES = {"light": 0.4, "pale": 0.6, "dark": -0.4, "deep": -0.25}
-_MOST_COMPARED = 64
+_SHADES = {"": 0, "bright": 0, "light": 0.4, "pale": 0.6, "dark": -0.4, "deep": -0.25, "off": -0.06}
+_LIGHTEST, _DARKEST = "#dde1e6", "#5a626d"
+"""The ends of the range of neutral tones, which is well short of white and of black."""
+_NAME = re.compile(f"({'|'.join(filter(None, _SHADES))}|) ?(.*?)(?: hats?)?")
 
 
 def hat_color(rules: Rules, hat: int) -> str:
-    return paints(rules.colors)[hat] if rules.colors else _hue(hat - rules.low)
+    return paints(rules.colors)[hat] if rules.colors else _neutral(hat - rules.low, max(rules.sizes, default=1))
 
 
 def ink_for(color: str) -> str:
@@ -29,46 +30,46 @@ def ink_for(color: str) -> str:
 
 @lru_cache(maxsize=8)
 def paints(names: tuple[str, ...]) -> list[str]:
-    """For each name the colour that it contains, shaded if another has that too, or else one far from the others."""
-    known = [_named(name) for name in names]
-    taken, found = set(filter(None, known)), list[str]()
-    spare = [PLAIN[name] for name in ("blue", "orange", "green", "purple", "yellow", "red", "cyan", "pink", "brown")]
-    for index, color in enumerate(known):
-        if index >= _MOST_COMPARED:
-            color = color or _hue(index)
-        elif not color or color in found:
-            shades = [_shaded(color, k / 20) for k in range(-10, 11)] if color else []
-            options = shades or [own for own in spare if _gap(own, taken) > 70] or list(map(_hue, range(200)))
-            color = max(options, key=lambda option: _gap(option, taken))
-        taken.add(color)
-        found.append(color)
+    """For each name the colour that it is, shaded if another is that too. The other names get neutral tones."""
+    known, found = [_named(name) for name in names], list[str]()
+    taken, unknown = set(filter(None, known)), known.count(None)
+    tones = (_neutral(place, unknown) for place in range(unknown))
+    for color in known:
+        if color and color in found:
+            color = max((_shaded(color, k / 20) for k in range(-10, 11)), key=lambda shade: _gap(shade, taken))
+            taken.add(color)
+        found.append(color or next(tones))
     return found
 
 
 def _named(name: str) -> str | None:
+    """The colour that the whole name is, as `pale reddish` and `navy blue` are, and `red herring` is not."""
     from matplotlib.colors import CSS4_COLORS
 
     known = {word: str(color).lower() for word, color in CSS4_COLORS.items()} | PLAIN
-    words = re.findall(r"[^\W\d_]+", re.sub(f"({'|'.join(_SHADES)})", r"\1 ", name.casefold()))
-    shade = next((_SHADES[word] for word in words if word in _SHADES), 0)
-    words = [word for word in words if word not in _SHADES]
-    for word in ["".join(words), *reversed(words)]:
-        for stem in word, word.removesuffix("s"), *(plain for plain in PLAIN if re.fullmatch(f"{plain}?.?ish", word)):
-            if stem in known:
-                return _shaded(known[stem], shade)
-    return None
+    parts = _NAME.fullmatch(" ".join(re.findall(r"[^\W\d_]+", name.casefold())))
+    assert parts
+    shade, words = parts.groups()
+    joined, (first, _, last) = words.replace(" ", ""), words.partition(" ")
+    stems = [joined, joined.removesuffix("s"), first if last in PLAIN and first not in PLAIN else ""]
+    if root := re.fullmatch(r"(.+)ish", joined):
+        stems += [stem for stem in (root[1], f"{root[1]}e", root[1].replace("dd", "d")) if stem in PLAIN]
+    return next((_shaded(known[stem], _SHADES[shade]) for stem in stems if stem in known), None)
+
+
+def _neutral(place: int, count: int) -> str:
+    return _mixed(_LIGHTEST, _DARKEST, min(place / (count - 1), 1) if count > 1 else 0.2)
 
 
 def _shaded(color: str, share: float) -> str:
     """Mixed with that share of white or, if it is negative, of black."""
-    target = 255 if share > 0 else 0
-    return "#" + bytes(round(part + (target - part) * abs(share)) for part in bytes.fromhex(color[1:])).hex()
+    return _mixed(color, "#ffffff" if share > 0 else "#000000", abs(share))
 
 
-def _hue(index: int) -> str:
-    parts = hls_to_rgb((index * 137 + 205) % 360 / 360, (0.45, 0.7)[index % 2], 0.6)
-    return "#" + bytes(round(255 * part) for part in parts).hex()
+def _mixed(color: str, other: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]))
+    return "#" + bytes(round(own + (target - own) * share) for own, target in pairs).hex()
 
 
 def _gap(color: str, others: set[str]) -> float:
-    return min((dist(bytes.fromhex(color[1:]), bytes.fromhex(other[1:])) for other in others), default=500)
+    return min(dist(bytes.fromhex(color[1:]), bytes.fromhex(other[1:])) for other in others)

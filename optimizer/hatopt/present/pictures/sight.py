@@ -5,49 +5,54 @@ from functools import partial
 import numpy as np
 
 from hatopt.game.game import Game
+from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import counted
 from hatopt.present.pictures import style
 from hatopt.present.pictures.layout import ring_positions
-from hatopt.present.pictures.picture import Picture
+from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.pictures.style import INK, label, mark, write
 
 _MOST_IN_A_RING = 10
 _MOST_NAMED = 30
+_FEW = 4
+"""With more players than this, to see everybody needs no picture."""
 
 
 def picture(game: Game) -> Picture | None:
     if game.rules.hatless:
         return None
     fewest, most = min(map(len, game.sees)), max(map(len, game.sees))
-    span = f"from {fewest} to " if fewest < most else ""
-    alt = f"Each player sees {span}{counted(most, 'hat')}. "
-    title = style.titled(game.rules, "Who sees whom")
-    names = style.room(game.players)
+    noun, span = label(hat_noun(game.rules)), f"from {fewest} to " if fewest < most else ""
+    alt = f"Each player sees {span}{counted(most, noun)}. "
+    teaches = most > 0 and (fewest < game.n - 1 or game.n <= _FEW)
     if game.n <= _MOST_IN_A_RING:
-        alt += "An arrow points at a hat that is seen."
-        return Picture("sight", title, alt, (3.2 + 2 * names, 3.4), partial(_ring, game))
-    side = 0.6 + names + max(2.6, 0.13 * min(game.n, _MOST_NAMED))
-    alt += "A filled cell means that the player of its row sees the hat of its column."
-    return Picture("sight", title, alt, (side, side), partial(_grid, game))
+        alt, paint = f"{alt}An arrow points at the player whose {noun} is seen.", _ring
+    else:
+        alt, paint = f"{alt}A filled cell means that the player of its row sees the {noun} of its column.", _grid
+    return Picture("sight", style.titled(game.rules, "Who sees whom"), alt, partial(paint, game), teaches)
 
 
-def _ring(game: Game, axes: "style.Axes") -> None:
-    at = ring_positions(game.n)
+def _ring(game: Game, axes: "style.Axes", room: float) -> Sheet:
+    """The units are inches."""
+    names = [label(name) for name in game.players]
+    if 2 * style.breadth(names) + 2.5 > room:
+        names = [style.wrapped(name, (room - 2.5) / 2) for name in names]
+    at = [(0.9 * x, -0.9 * y) for x, y in ring_positions(game.n)]
     for seat, (x, y) in enumerate(at):
-        mark(axes, [(x, y)], {"marker": "o", "mfc": style.SKY, "ms": 24})
+        mark(axes, [(x, y)], {"marker": "o", "mfc": style.SKY, "ms": 20})
         write(axes, x, y, seat + 1)
         side = "center" if abs(x) < 0.1 else "left" if x > 0 else "right"
-        write(axes, 1.22 * x, 1.26 * y, label(game.players[seat]), 10, ha=side)
+        write(axes, 1.25 * x, 1.3 * y, names[seat], ha=side, va="center")
         for other in game.sees[seat]:
             mutual = seat in game.sees[other]
             if not mutual or seat < other:
-                arrow = {"arrowstyle": "<|-|>" if mutual else "-|>", "shrinkA": 14, "shrinkB": 14}
+                arrow = {"arrowstyle": "<|-|>" if mutual else "-|>", "shrinkA": 11, "shrinkB": 11}
                 axes.annotate("", at[other], (x, y), arrowprops=arrow | {"color": INK if mutual else style.BLUE})
-    axes.set(xlim=(-1.3, 1.3), ylim=(-1.35, 1.35), aspect="equal")
-    axes.set_axis_off()
+    across = 1.15 + style.breadth(line for name in names for line in name.splitlines() or [""])
+    return Sheet(*style.in_inches(axes, -across, -1.4, across, max(y for _, y in at) + 0.5))
 
 
-def _grid(game: Game, axes: "style.Axes") -> None:
+def _grid(game: Game, axes: "style.Axes", room: float) -> Sheet:
     from matplotlib.colors import ListedColormap
 
     seen = np.zeros((game.n, game.n), dtype=np.uint8)
@@ -58,8 +63,11 @@ def _grid(game: Game, axes: "style.Axes") -> None:
         axes.pcolormesh(edges, edges, seen, cmap=colors, vmin=0, vmax=1, edgecolors="white", lw=0.5)
     else:
         axes.imshow(seen, cmap=colors, vmin=0, vmax=1)
-    seats = range(0, game.n, -(-game.n // _MOST_NAMED))
+    margin = style.breadth(game.players) + 0.45
+    side = max(2, min(room - margin, max(2.6, style.LINE * min(game.n, _MOST_NAMED))))
+    seats = range(0, game.n, -(-game.n // round(side / style.LINE)))
     names = [label(game.players[seat]) for seat in seats]
-    axes.set_xticks(seats, names, rotation=90, size=8)
-    axes.set_yticks(seats, names, size=8)
-    axes.set(xlabel="whose hat", ylabel="who looks", aspect="auto", ylim=(game.n - 0.5, -0.5))
+    axes.set_xticks(seats, names, rotation=90, size=style.TEXT)
+    axes.set_yticks(seats, names, size=style.TEXT)
+    axes.set(xlabel="who is seen", ylabel="who looks", aspect="auto", ylim=(game.n - 0.5, -0.5))
+    return Sheet(side + margin, side + margin)

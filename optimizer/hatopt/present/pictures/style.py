@@ -1,11 +1,14 @@
 """The colours, labels and marks that pictures share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 from hatopt.present.numbers import decimal, significant
 from hatopt.present.phrases import printable
-from hatopt.present.pictures.paints import PLAIN, hat_color, ink_for
+from hatopt.present.pictures.paints import PLAIN, ink_for
+from hatopt.present.question import heading
 from hatopt.present.replay import Replay
 from hatopt.rules.numbers import Number, exact_text
 from hatopt.rules.rules import Rules
@@ -18,6 +21,13 @@ BLUE, ORANGE, SKY = "#0072b2", "#e69f00", "#cfe8f7"
 
 SERIES = [PLAIN[name] for name in ("blue", "red", "green", "purple", "orange", "cyan")]
 
+TEXT = 9
+"""The size of the smallest text, in points."""
+LINE = 0.16
+"""Inches for a line of it."""
+LETTER = 0.076
+"""Inches for an ordinary letter of it."""
+
 Style = dict[str, Any]
 
 
@@ -26,9 +36,18 @@ def label(text: object) -> str:
     return " ".join(printable(str(text)).split())
 
 
-def room(names: Iterable[object]) -> float:
+def breadth(names: Iterable[object]) -> float:
     """Inches for the longest of the names."""
-    return 0.08 * max(len(label(name)) for name in names)
+    return LETTER * max(sum(map(_letters, label(name))) for name in names)
+
+
+def _letters(char: str) -> float:
+    return 1.65 if char in "mwMW" or east_asian_width(char) in "WF" else 1.15 if char.isupper() else 1
+
+
+def wrapped(text: str, room: float) -> str:
+    """In lines of about that many inches. No word is cut."""
+    return "\n".join(textwrap.wrap(text, max(int(room / LETTER), 1), break_long_words=False))
 
 
 def number(value: Number) -> str:
@@ -41,9 +60,8 @@ def _rounded(value: Number) -> str:
     return decimal(value, digits=4) if -(10**4) < value < 10**4 else f"{significant(value, 4):g}"
 
 
-def titled(rules: Rules, topic: str, but: str = "") -> str:
-    params = ", ".join(f"{name} = {number(value)}" for name, value in rules.params.items() if name != but)
-    return (label(rules.title) or topic) + (f" ({params})" if params else "")
+def titled(rules: Rules, topic: str) -> str:
+    return label(heading(rules)) if rules.title else topic
 
 
 def outcomes(replay: Replay) -> tuple[str, str]:
@@ -53,7 +71,9 @@ def outcomes(replay: Replay) -> tuple[str, str]:
 
 def summary(replay: Replay) -> str:
     count = f"{sum(play.score == replay.top for play in replay.plays.values()):,} of the {len(replay.plays):,} deals"
-    return f"The strategy wins {count}." if replay.win_or_lose else f"It scores {number(replay.top)} in {count}."
+    return (
+        f"The strategy wins {count}." if replay.win_or_lose else f"The strategy scores {number(replay.top)} in {count}."
+    )
 
 
 def ink_on(color: str) -> str:
@@ -61,14 +81,7 @@ def ink_on(color: str) -> str:
     return {INK: "white", SKY: INK, "#ffffff": INK, "white": INK}.get(color) or ink_for(color)
 
 
-def hat_key(rules: Rules) -> dict[str, Style]:
-    return {
-        f"{hat} = {label(name)}": {"marker": "o", "mfc": hat_color(rules, hat)}
-        for hat, name in enumerate(rules.colors[:64])
-    }
-
-
-def write(axes: "Axes", x: float, y: float, text: object, size: float = 9, **more: Any) -> None:
+def write(axes: "Axes", x: float, y: float, text: object, size: float = TEXT, **more: Any) -> None:
     axes.text(x, y, str(text), **{"size": size, "ha": "center", "va": "center_baseline", "zorder": 6, **more})
 
 
@@ -77,17 +90,17 @@ def mark(axes: "Axes", points: Sequence[tuple[float, float]], style: Style, **mo
         axes.plot(*zip(*points), **{"ls": "", "mec": INK, "mew": 0.7, "zorder": 4, "clip_on": False, **style, **more})
 
 
-def chip(axes: "Axes", rules: Rules, x: float, y: float, hat: int, size: float = 13) -> None:
-    """A hat in its colour, with its index or number on it."""
-    color = hat_color(rules, hat)
-    mark(axes, [(x, y)], {"marker": "o", "mfc": color, "ms": size})
-    write(axes, x, y, hat, size * min(0.7, 1.2 / len(str(hat))), color=ink_on(color))
+def boxes(axes: "Axes", cells: Iterable[tuple[float, float, float, float, str]], edge: str = "white") -> None:
+    """Each is its left, top, width, height and colour."""
+    from matplotlib.collections import PolyCollection
+
+    found = [([(x, y), (x + wide, y), (x + wide, y + high), (x, y + high)], fill) for x, y, wide, high, fill in cells]
+    corners, fills = [box for box, _ in found], [fill for _, fill in found]
+    axes.add_collection(PolyCollection(corners, facecolors=fills, edgecolors=edge, linewidths=0.6, clip_on=False))
 
 
-def legend(axes: "Axes", entries: Mapping[str, Style], columns: int = 4) -> None:
-    from matplotlib.lines import Line2D
-
-    plain: Style = {"ls": "", "ms": 10, "mec": INK, "mew": 0.7}
-    handles = [Line2D([], [], **plain | style) for style in entries.values()]
-    columns = max(1, min(columns, int(axes.figure.bbox.width / axes.figure.dpi / (0.8 * room(entries) + 0.5))))
-    axes.figure.legend(handles, list(entries), loc="outside lower center", ncols=columns, fontsize=9)
+def in_inches(axes: "Axes", left: float, top: float, right: float, bottom: float) -> tuple[float, float]:
+    """Makes the axes a blank sheet on which a unit is an inch and y runs down, and returns the size that it needs."""
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    axes.set_axis_off()
+    return right - left + 0.1, bottom - top + 0.1

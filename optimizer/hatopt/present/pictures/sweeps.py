@@ -1,19 +1,20 @@
 """A sweep as a line with its bound, or as a heat map."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
-from math import nan
+from math import ceil, nan
 
 from hatopt.present.numbers import decimal
 from hatopt.present.phrases import counted, listing
 from hatopt.present.pictures import style
-from hatopt.present.pictures.picture import Picture
+from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.pictures.scale import scale_for
 from hatopt.present.pictures.style import Style
 from hatopt.present.sweeps import Row, Sweep, has_gap, measured, number_of, status_of
 from hatopt.runtime.errors import shorten
 
-_MOST_TICKS, _MOST_LABELLED = 20, 14
+_MOST_LABELLED = 14
 _EXACT: Style = {"marker": "o", "mfc": style.BLUE, "mec": style.BLUE, "ms": 6}
 _FOUND: Style = _EXACT | {"mfc": "white", "mew": 1.4}
 _BOUND: Style = {"marker": "_", "mec": style.ORANGE, "mew": 2.2, "ms": 11}
@@ -23,13 +24,11 @@ _GAP: Style = {"marker": "^", "mfc": style.ORANGE, "ms": 7}
 
 def line_picture(sweep: Sweep) -> Picture:
     alt = _summary(sweep) + (f" Conjecture: it is {sweep.formula}." if sweep.formula else "")
-    return Picture("line", sweep.title, alt, (6.4, 4.0), partial(_paint_line, sweep))
+    return Picture("line", sweep.title, alt, partial(_paint_line, sweep))
 
 
 def heat_picture(sweep: Sweep) -> Picture:
-    across, up = (len(_ticks(sweep, name)) for name in sweep.varied)
-    size = (0.8 * min(across, _MOST_LABELLED) + 2, max(0.55 * min(up, _MOST_LABELLED), 1.6) + 1.2)
-    return Picture("heat", sweep.title, _summary(sweep), size, partial(_paint_heat, sweep))
+    return Picture("heat", sweep.title, _summary(sweep), partial(_paint_heat, sweep))
 
 
 def _summary(sweep: Sweep) -> str:
@@ -44,30 +43,33 @@ def _ticks(sweep: Sweep, name: str) -> list[str]:
     return sorted(dict.fromkeys(str(row.params.get(name)) for row in sweep.rows), key=lambda text: number_of(text) or 0)
 
 
-def _spaced(ticks: Sequence[str]) -> tuple[range, list[str]]:
-    shown = range(0, len(ticks), -(-len(ticks) // _MOST_TICKS))
-    return shown, [shorten(style.label(ticks[place]), 12) for place in shown]
+def _spaced(ticks: Sequence[str], room: float, each: float = 0) -> tuple[range, list[str]]:
+    """As many of the ticks as fit in so many inches, side by side unless `each` says what one needs."""
+    texts = [shorten(style.label(tick), 12) for tick in ticks]
+    shown = range(0, len(ticks), ceil(len(ticks) * (each or style.breadth(texts) + 0.15) / room))
+    return shown, [texts[place] for place in shown]
 
 
 def _missing_label(rows: Sequence[Row]) -> str:
     return f"no value: {listing(dict.fromkeys(status_of(row) for row in rows if measured(row) is None), 'or')}"
 
 
-def _across(sweep: Sweep, axes: "style.Axes") -> list[float]:
+def _across(sweep: Sweep, axes: "style.Axes", room: float) -> list[float]:
     """Sets up the axis of the one param, and returns each row's place on it."""
     ticks = [str(row.params.get(name := sweep.varied[0])) for row in sweep.rows]
     numbers = [number for tick in ticks if (number := number_of(tick)) is not None]
     if len(numbers) < len(ticks):
         axes.set_xlabel(style.label(name))
-        axes.set_xticks(*_spaced(ticks))
+        axes.set_xticks(*_spaced(ticks, room))
         return list(range(len(ticks)))
     axes.set_xlabel((scale := scale_for(numbers)).label(style.label(name)))
-    axes.locator_params("x", integer=all(number.denominator == 1 for number in numbers), nbins=12)
+    axes.locator_params("x", integer=all(number.denominator == 1 for number in numbers), nbins="auto")
     return list(map(scale.place, numbers))
 
 
-def _paint_line(sweep: Sweep, axes: "style.Axes") -> None:
-    xs, rows = _across(sweep, axes), sweep.rows
+def _paint_line(sweep: Sweep, axes: "style.Axes", room: float) -> Sheet:
+    width = min(room, 6.4)
+    xs, rows = _across(sweep, axes, width - 0.8), sweep.rows
     amounts = [number for row in rows for number in (measured(row), row.bound) if number is not None]
     scale = scale_for(amounts or [0])
     values = [nan if (number := measured(row)) is None else scale.place(number) for row in rows]
@@ -91,10 +93,10 @@ def _paint_line(sweep: Sweep, axes: "style.Axes") -> None:
     axes.set(xlim=(min(xs) - margin, max(xs) + margin), ylabel=scale.label(sweep.measure))
     axes.locator_params("y", integer=all(number.denominator == 1 for number in amounts))
     axes.grid(color="#eeeeee")
-    style.legend(axes, key)
+    return Sheet(width, 3.6, key)
 
 
-def _paint_heat(sweep: Sweep, axes: "style.Axes") -> None:
+def _paint_heat(sweep: Sweep, axes: "style.Axes", room: float) -> Sheet:
     import numpy as np
     from matplotlib.colors import to_hex
 
@@ -109,12 +111,15 @@ def _paint_heat(sweep: Sweep, axes: "style.Axes") -> None:
         [scale.place(known[x, y]) if (x, y) in known else nan for x in range(len(across))] for y in range(len(up))
     ]
     mesh = axes.pcolormesh(range(len(across)), range(len(up)), heights, cmap="viridis", shading="nearest")
-    axes.figure.colorbar(mesh, ax=axes, label=scale.label(sweep.measure))
+    axes.figure.colorbar(mesh, ax=axes, location="top", label=scale.label(sweep.measure))
     colors = mesh.to_rgba(np.array(heights))
-    for (x, y), number in known.items() if max(map(len, ticks)) <= _MOST_LABELLED else ():
-        row, color = cells[x, y], to_hex(colors[y, x])
-        bound = f"\nto {decimal(row.bound, number, digits=3)}" if has_gap(row) and row.bound is not None else ""
-        style.write(axes, x, y, style.number(number) + bound, 8, color=style.ink_on(color), va="center")
+    width = min(room, 0.8 * min(len(across), _MOST_LABELLED) + 2)
+    height = max(0.5 * min(len(up), _MOST_LABELLED), 1.6)
+    texts = {cell: _cell_text(cells[cell], number) for cell, number in known.items()}
+    needed = style.breadth(line for text in texts.values() for line in text.splitlines()) if texts else 0
+    if len(up) <= _MOST_LABELLED and needed * len(across) < width - 0.8:
+        for (x, y), text in texts.items():
+            style.write(axes, x, y, text, color=style.ink_on(to_hex(colors[y, x])), va="center")
     key = {}
     if gaps := [(x + 0.38, y + 0.33) for x, y in known if has_gap(cells[x, y])]:
         style.mark(axes, gaps, _GAP)
@@ -122,8 +127,12 @@ def _paint_heat(sweep: Sweep, axes: "style.Axes") -> None:
     if missing := [(x, y) for x, y in cells.keys() - known]:
         style.mark(axes, sorted(missing), _MISSING)
         key[_missing_label(sweep.rows)] = _MISSING
-    axes.set_xticks(*_spaced(across))
-    axes.set_yticks(*_spaced(up))
+    axes.set_xticks(*_spaced(across, width - 0.8))
+    axes.set_yticks(*_spaced(up, height, 0.25))
     axes.set(xlabel=style.label(sweep.varied[0]), ylabel=style.label(sweep.varied[1]))
-    if key:
-        style.legend(axes, key)
+    return Sheet(width, height + 1.2, key)
+
+
+def _cell_text(row: Row, number: Fraction) -> str:
+    bound = f"\nto {decimal(row.bound, number, digits=3)}" if has_gap(row) and row.bound is not None else ""
+    return style.number(number) + bound
