@@ -123,7 +123,7 @@ def test_a_search_is_called_one():
     )
     assert text == (
         "No short reason was found. A computer showed that the team wins with chance at most 5/8, by an exhaustive "
-        "search. The verifier checked its 2 steps."
+        "search. The verifier checked all 2 steps."
     )
 
 

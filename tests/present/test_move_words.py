@@ -148,7 +148,7 @@ def test_a_play_is_told_move_by_move():
     [
         ({}, "it averages 2/3"),
         ({"objective": "worst", "shared_coins": True}, "Let the adversary draw the deal at random"),
-        ({"guarantee": 1}, "'some strategy keeps the guarantee'"),
+        ({"guarantee": 1}, "no plan keeps the guarantee"),
     ],
 )
 def test_an_explanation_has_no_word_of_guessing(keys, said):

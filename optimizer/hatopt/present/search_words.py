@@ -25,7 +25,7 @@ _CHECKS: dict[type[Certificate], str] = {
 def search_words(game: Game, certificate: Certificate, claim: str, brief: bool) -> str:
     """That the claim rests on a computation, which the verifier checked."""
     size = None if brief else _size(certificate)
-    checked = f"The verifier checked {f'its {size}' if size else 'it'}."
+    checked = f"The verifier checked all {size}." if size and not size.startswith("1 ") else "The verifier checked it."
     return f"No short reason was found. A computer showed that {claim}, by {_check(game, certificate)}. {checked}"
 
 
