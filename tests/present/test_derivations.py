@@ -172,9 +172,9 @@ def test_families_are_the_deals_in_which_the_speaker_knows(model):
         ("knows(A) and A == 5", 'A says: "I know my number, and my number is 5"'),
         ("knows(A) and B == 5", "All learn that A knows their number, and B is 5"),
         ("not knows(A, B > A)", 'A says: "I do not know that B is more than my number"'),
-        ("not (A < B <= 3 or prime(A))", "All learn that (A is at least B, or B is more than 3), and A is not prime"),
+        ("not (A < B <= 3 or prime(A))", "All learn that (A is at least B or B is more than 3), and A is not prime"),
         ("A - (B - 1) == 2 * (A + B)", "All learn that A - (B - 1) is 2 \xd7 (A + B)"),
-        ("knows(B, A ^ B == 1)", 'B says: "I know that `A ^ B` is 1"'),
+        ("knows(B, A ^ B == 1)", 'B says: "I know that the XOR of A and my number is 1"'),
         ("tell(B, A == 1)", "B alone is told whether A is 1"),
     ],
 )
@@ -197,6 +197,6 @@ def test_the_passes_settle_the_last_hat(cli):
 def test_the_grid_and_the_grounds_are_told(cli):
     told = cli("explain birthday --json").json
     assert "August  #2  #3        #3" in told["text"]
-    assert "the deal might be (May, 19). In that deal D, told that day is 19" in " ".join(told["text"].split())
+    assert "the deal might be (May, 19). In that deal D, told that the day is 19" in " ".join(told["text"].split())
     assert told["steps"][0]["grounds"][0]["witness"] == {"month": "May", "day": 19}
     assert "- 17: 52\n" in hatopt.explain("sum-product")

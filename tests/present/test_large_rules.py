@@ -179,4 +179,4 @@ def test_other_bets_and_remainders_are_spelt_out():
 
 def test_a_line_is_told_why_it_wins():
     text = " ".join(hatopt.explain(result_of("line")).split())
-    assert "fails only when nobody wears red" in text and "it averages 1 - (2/3)^100" in text
+    assert "fails only when nobody wears red" in text and "it wins with chance 1 - (2/3)^100" in text

@@ -33,7 +33,7 @@ def explained(source, **more):
         ("at_start(knows(Ann, not knows(Bo)))", '"I knew from the start that Bo did not know their hat"'),
         ("not at_start(knows(Ann))", '"I did not know my hat at the start"'),
         ("knows(Ann, at_start(knows(Bo)))", '"I know that Bo knew their hat from the start"'),
-        ("at_start(common(Ann == red))", "it was common knowledge from the start that Ann is red"),
+        ("at_start(common(Ann == red))", "it was common knowledge from the start that Ann wears red"),
         (f"{KNOWERS} == 2", "exactly 2 players know their hat"),
         (f"not {KNOWERS} >= 2", "fewer than 2 players know their hat"),
         (f"{KNOWERS} == 1", "exactly 1 player knows their hat"),
@@ -43,12 +43,12 @@ def explained(source, **more):
         ("not all(at_start(knows(p)) for p in hats)", "not everybody knew their hat from the start"),
         ("announce(sure)", "All are told the number of players who know their hat"),
         ("sum(knows(seat) for seat in range(2)) == 2", "for exactly 2 of the values of seat from 0 to 1"),
-        ("not any(count(c) == 3 for c in range(2))", "for every c from 0 to 1, not exactly 3 players have colour c"),
-        ("count(red) > 1", "more than 1 player is red"),
+        ("not any(count(c) == 3 for c in range(2))", "no colour is worn by exactly 3 players"),
+        ("count(red) > 1", "more than 1 player wears red"),
         ({"times": 5, "lines": ["not knows(Ann)"]}, '(1 to 5) 5 times over: Ann says: "I do not know my hat".'),
         (
             {"times": 2, "lines": [{"times": 3, "lines": ["Ann == red"]}, "Bo == red"]},
-            "(1 to 8) 2 times over: [3 times over: All learn that Ann is red. All learn that Bo is red].",
+            "(1 to 8) 2 times over: [3 times over: All learn that Ann wears red. All learn that Bo wears red].",
         ),
     ],
 )
@@ -75,15 +75,15 @@ def test_functions(term, words):
 @pytest.mark.parametrize(
     ("lies", "words"),
     [
-        ("hat == red", "Each lies when their own hat is red. A liar says only what is false"),
-        ({"Ann": "Bo == red", "Cy": "Bo == red"}, "Ann and Cy lie when Bo is red."),
+        ("hat == red", "Whoever wears red lies. A liar says only what is false"),
+        ({"Ann": "Bo == red", "Cy": "Bo == red"}, "Ann and Cy lie when Bo wears red."),
         ("me == 0", "Ann always lies."),
     ],
 )
 def test_who_lies(lies, words):
     text = asked(TRIO | {"lies": lies, "dialogue": ["says(Ann, Bo == red)", "knows(Ann)"]})
     assert words in text
-    assert ("Each knows whether they lie." in text) == ("when" in words)
+    assert ("Each knows whether they lie." in text) == ("always" not in words)
     assert "(2) All learn that Ann knows their hat." in text
     assert "is told" not in text
 

@@ -61,14 +61,14 @@ def words_for(game, choose):
 )
 def test_the_question_says_who_learns_a_move(by, heard_by, said):
     game = hatopt.load_game(WINK | {"move": [{"name": "wink", "by": by, "options": [2, 5], "heard_by": heard_by}]})
-    assert f"chooses `wink`, seeing nothing new: 2 or 5. {said}" in question(game.rules)
-    assert "After the moves they guess their own hat or pass, in seat order." in question(game.rules)
+    assert f'chooses "wink": 2 or 5. {said}' in question(game.rules)
+    assert "After the moves they guess their own hat or pass, one by one, from Ann to Cy." in question(game.rules)
 
 
 def test_the_question_has_rounds_sights_and_one_rule():
     asked = question(hatopt.load_game(hatopt.load_game("drawers").keys | {"same_rule": "counts"}).rules)
     assert "They play 2 rounds" in asked and "each player sees " in asked and "a number from 0 to 3" in asked
-    assert "For `opened`, all follow one rule" in asked and "guess" not in asked
+    assert 'For "opened", all follow one rule' in asked and "guess" not in asked
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -236,14 +236,14 @@ def test_a_table_names_a_list_of_one_item_without_a_comma():
 
 def test_options_written_as_names_go_by_them():
     game = alone({"options": ["on", "off"]}, let={"off": 0, "on": 1}, told="x")
-    assert "chooses `ask`, seeing nothing new: on (1) or off (0)." in question(game.rules)
+    assert 'chooses "ask": on (1) or off (0).' in question(game.rules)
     assert "- If `x` is 1, choose off." in words_for(game, lambda _, situation: 1 - situation.observed[0])
 
 
 @pytest.mark.parametrize(("options", "may_be_count"), [("(d for d in range(3) if d != x)", False), ("x + 1", True)])
 def test_the_question_says_nothing_of_counts_or_others_that_cannot_apply(options, may_be_count):
     said = question(alone({"options": options}, told="x").rules)
-    assert ("a count stands" in said) == may_be_count
+    assert ("a number from 0 that is less than x + 1" in said) == may_be_count
     assert "Nobody else" not in said
 
 
@@ -252,7 +252,7 @@ def test_a_player_who_is_seen_stands_for_their_hat():
     assert "Bob sees Ann's hat, and then chooses" in question(game.rules)
 
 
-def test_quoted_code_about_one_player_has_their_seat_for_me():
+def test_words_about_one_player_have_their_seat_for_me():
     keys = {"mode": "deduction", "players": ["A", "B"], "unknowns": {"fibs": {"from": [0, 1], "length": 2}}}
     game = hatopt.load_game(keys | {"lies": "fibs[me] == 1", "dialogue": ["says(A, fibs[1] == 1)"]})
-    assert "B lies when `fibs[1]` is 1" in question(game.rules)
+    assert "B lies when the second item of the fibs is 1" in question(game.rules)

@@ -164,7 +164,7 @@ def value_of(words, game):
 
 
 def solved_rule(text):
-    return re.search(r"Strategy: (.+?)\nEngine:", text, re.S)[1]
+    return re.search(r"Strategy: (.+?)\nValue:", text, re.S)[1]
 
 
 def explained_rule(text):
@@ -349,7 +349,7 @@ def test_what_cannot_be_checked_is_no_finding(cli):
     for text in page_text(hatopt.report(result)), hatopt.explain(result):
         assert "3/4" in text and not re.search("oracle|interrupted|424,?242", text)
     Path("a.json").write_text(json.dumps(result))
-    words = cli("prove a.json").words
+    words = cli("prove a.json --verbose").words
     assert (
         re.search(r"Engine: an oracle[^:]*is not checked\)", words) and "verifier checked the value of one" not in words
     )

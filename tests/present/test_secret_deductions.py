@@ -27,7 +27,7 @@ def test_a_failed_claim_is_shown_stored_and_explained(cli):
     assert (result.holds, result.counterexample, result.solutions[0]) == (False, COUNTEREXAMPLE, COUNTEREXAMPLE)
     words = cli("explain r.json").words
     assert "B alone hears the value: heads or tails" in words
-    assert "A sees red on B and is told that coin is heads, then hears true at statement 3." in words
+    assert "A sees red on B and is told that the coin is heads, then hears true at statement 3." in words
     assert (
         "else nothing) is red, then hears heads at statement 2 and true at statement 3. At the end B knows the whole"
         in words

@@ -22,8 +22,10 @@ def test_a_proved_value_is_exact():
     assert "is exactly $3/4$" in statement(hatopt.solve("ebert"))
 
 
-def test_the_params_are_stated():
-    assert "where k = 4, r = 3, q = 6." in statement(STORED / "glued.json")
+def test_the_game_is_stated_in_its_own_numbers():
+    assert "10 players each get a red, blue, green, yellow, white or black hat. P1 sees P2 to P10" in statement(
+        STORED / "glued.json"
+    )
 
 
 def test_a_solvers_word_is_left_out():

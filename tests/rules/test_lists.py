@@ -186,7 +186,7 @@ def test_a_bag_goes_by_the_numbers():
     [
         ({"FROM": "range(1, 15)", "Length": [1, 4], "Sorted": True}, "a sorted list of 1 to 4 numbers from 1 to 14"),
         ({"from": [2, 3, 5], "length": 2, "distinct": True}, "a list of 2 different numbers among 2, 3 and 5"),
-        (ROW, "a list of 1 or 2 names among up and far down"),
+        (ROW, "a list of 1 or 2 names, each up or far down"),
         ({"from": ["n + 1", "max(n, 9)", "N"]}, "4, 9 or 3"),
         ({"from": ["2**3", "1"]}, "8 or 1"),
         ({"from": ["true", "false"]}, "true or false"),

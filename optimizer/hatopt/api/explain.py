@@ -57,7 +57,8 @@ def explanation(
     with naming(source):
         checked = given.answer(options)
         if game.rules.kind == "strategy":
-            return explained(game, *simplest(game, checked))
+            checked, replaced = simplest(game, checked)
+            return explained(game, checked, replaced and given.checked is not None)
         return call_within(max(round(options.left, 1), 1), explained, game, checked, False, seat)
 
 

@@ -41,6 +41,7 @@ def report(
     With a `strategy`, the page shows that one and compares it with the best. `output` is a file to write it to.
     """
     from hatopt.api.sweeps import folder_of, sweep_chapters
+    from hatopt.present.page.chapters import told_apart
     from hatopt.present.page.render import render
 
     limit, cores = seconds(time_limit), core_count(workers)
@@ -61,7 +62,7 @@ def report(
             chapters += sweep_chapters(given, params)
         else:
             raise InputError(f"{given}: --strategy is for a game, and this is a folder")
-    page = render(chapters)
+    page = render(told_apart(chapters))
     if output is not None:
         write_output(Path(output), page.encode(), disposable=_SIGNATURE)
     return page
@@ -88,7 +89,7 @@ def _chapter(source: object, given: Opened, strategy: Given | None, options: Opt
         if game.rules.kind == "strategy":
             with suppress(TooLarge):
                 checked, replaced = call_within(_LEAST_SECONDS, simplest, game, checked)
-        return chapter(game, checked, parts_of(game, checked, due, replaced))
+        return chapter(game, checked, parts_of(game, checked, due, replaced and given.checked is not None))
 
 
 def notebook_html(result: Result) -> str:

@@ -27,7 +27,8 @@ Family = tuple[Json, Sweep]
 
 def fitted_sweep(rows: Sequence[JobOutcome], names: Sequence[str]) -> Sweep:
     """The formula is fitted to the settled values, and must give every other value too."""
-    sweep = Sweep(next((row.title for row in rows if row.title), rows[0].game), names, rows)
+    titles = {row.title for row in rows if not row.error}
+    sweep = Sweep((len(titles) == 1 and titles.pop()) or rows[0].game, names, rows)
     if len(names) != 1:
         return sweep
     settled, further = dict[Fraction, Fraction](), dict[Fraction, Fraction]()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 
-from hatopt.game.game import Game, guesses_on
+from hatopt.game.game import Game, guesses_on, related
 from hatopt.game.views import Viewpoint
 from hatopt.rules.rules import Answer
 from hatopt.rules.script import Choose, Menu, Observe, Relation, See
@@ -78,7 +78,7 @@ class _Walk:
         self._listeners = cache(self._find_listeners)
 
     def see(self, step: See) -> None:
-        for seat, seen in enumerate(self.game.related(step.relation)):
+        for seat, seen in enumerate(related(step.relation, self.game.n)):
             sees, observed = self._viewpoints[seat]
             self._viewpoints[seat] = Viewpoint(tuple(sorted({*sees, *seen})) if sees else seen, observed)
 
@@ -106,7 +106,7 @@ class _Walk:
     def _find_listeners(self, heard_by: Relation) -> list[list[int]]:
         """For each seat, the others who hear it."""
         listeners: list[list[int]] = [[] for _ in range(self.game.n)]
-        for seat, audible in enumerate(self.game.related(heard_by)):
+        for seat, audible in enumerate(related(heard_by, self.game.n)):
             for speaker in audible:
                 listeners[speaker].append(seat)
         return listeners

@@ -8,6 +8,7 @@ from typing import Any
 from hatopt.batches.jobs import Job
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, Result, StrategyResult, jsonable
 from hatopt.rules.numbers import Json
+from hatopt.rules.prose import filled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +78,10 @@ class SweepResult(BatchResult):
 def outcome(
     job: Job, result: Result | None = None, seconds: float | None = None, error: str | None = None, reused: bool = False
 ) -> JobOutcome:
-    title, status = job.keys.get("title", ""), "solved" if result else "error" if error else "pending"
+    title, status = (
+        filled(job.keys.get("title", ""), job.params),
+        "solved" if result else "error" if error else "pending",
+    )
     row = JobOutcome(game=job.game, title=title, params=job.params, status=status, file=job.file if result else None)
     match result:
         case StrategyResult():

@@ -30,6 +30,7 @@ ParamOption = Annotated[
 ]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Also say how the work was done.")]
 TimeOption = Annotated[float, typer.Option(metavar="SECONDS", help="Stop after this long.")]
 SeedOption = Annotated[int, typer.Option(help="Seed for random choices.")]
 WorkersOption = Annotated[int | None, typer.Option(help="Cores to use.  [default: all]")]

@@ -39,6 +39,7 @@ def solve(
     workers: WorkersOption = None,
     prove: Annotated[bool, typer.Option(help="Go on from a solver's word to a certificate.")] = True,
     all_optima: Annotated[bool, typer.Option("--all", help="Count every optimum.")] = False,
+    verbose: console.VerboseOption = False,
     as_json: JsonOption = False,
 ) -> int:
     """Answer a game, or carry on from a result, and check the answer."""
@@ -59,7 +60,7 @@ def solve(
             all_optima=all_optima,
             progress=progress,
         )
-    code = _show(result, as_json)
+    code = _show(result, as_json, verbose)
     if isinstance(result, api.DialogueResult) and not result.solution_count and not as_json:
         _mention_repair(result, min(began + time_limit - time.monotonic(), _REPAIR_SECONDS))
     return code
@@ -86,6 +87,7 @@ def prove(
     scheduler: console.SchedulerOption = None,
     checkpoint: console.CheckpointOption = None,
     no_checkpoint: console.NoCheckpointOption = False,
+    verbose: console.VerboseOption = False,
     as_json: JsonOption = False,
 ) -> int:
     """Tighten the bound of guess or pass by a long proof, which resumes if it is stopped."""
@@ -101,7 +103,7 @@ def prove(
             checkpoint=console.checkpoint_place(checkpoint, no_checkpoint),
             progress=progress,
         )
-    return _show(result, as_json)
+    return _show(result, as_json, verbose)
 
 
 def bags(
@@ -116,6 +118,7 @@ def bags(
     engine: Annotated[str, typer.Option(help="auto, cpsat, sat or enumerate.")] = "auto",
     time_limit: TimeOption = 3600,
     output: OutputOption = None,
+    verbose: console.VerboseOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Find the largest bags with which somebody always knows their hat."""
@@ -131,7 +134,7 @@ def bags(
             time_limit=time_limit,
             output=output,
         )
-    _show(result, as_json)
+    _show(result, as_json, verbose)
 
 
 def _sight(text: str) -> Any:
@@ -143,16 +146,16 @@ def _sight(text: str) -> Any:
         raise InputError(f"--sight: expected a table such as '{{ P1 = [\"P2\"] }}': {error}") from None
 
 
-def _text(result: "api.Result") -> str:
+def _text(result: "api.Result", verbose: bool = False) -> str:
     from hatopt.api.inputs import opened
     from hatopt.present.text import result_text
 
     given = opened(result)
     assert given.checked
-    return result_text(given.game, given.checked)
+    return result_text(given.game, given.checked, verbose)
 
 
-def _show(result: "api.Result", as_json: bool) -> int:
+def _show(result: "api.Result", as_json: bool, verbose: bool) -> int:
     """Shows a result, and returns the exit code."""
-    console.show(as_json, result.to_json(), lambda: _text(result))
+    console.show(as_json, result.to_json(), lambda: _text(result, verbose))
     return 130 if isinstance(result, api.StrategyResult) and result.interrupted else 0

@@ -18,6 +18,7 @@ def verify(
     scheduler: console.SchedulerOption = None,
     checkpoint: console.CheckpointOption = None,
     no_checkpoint: console.NoCheckpointOption = False,
+    verbose: console.VerboseOption = False,
     as_json: JsonOption = False,
 ) -> int:
     """Re-check results, with no solver."""
@@ -33,7 +34,7 @@ def verify(
         verdicts.append(verdict)
         if not as_json:
             word = "FAILED" if not verdict.ok else "verified" if verdict.complete else "sampled"
-            modules = f"\n  relied on: {', '.join(verdict.modules)}" if verdict.ok else ""
+            modules = f"\n  relied on: {', '.join(verdict.modules)}" if verdict.ok and verbose else ""
             console.print_text(f"{file}: {word}: {with_readable_fractions(verdict.reason)}{modules}")
             if verdict.seconds_left:
                 console.print_text(f"  the other pieces would take about {duration(verdict.seconds_left)} on one core")

@@ -32,6 +32,24 @@ def guesses_on(menu: Menu) -> Sequence[Answer]:
     return _combinations(menu.values, menu.picks) if menu.picks else menu.values
 
 
+def related(relation: Relation, n: int) -> tuple[Seats, ...]:
+    """For each seat, the others to whom the relation leads."""
+    seats = tuple(range(n))
+    match relation:
+        case tuple():
+            return tuple(tuple(j for j in row if j != i) for i, row in enumerate(relation))
+        case "all":
+            return tuple(seats[:i] + seats[i + 1 :] for i in seats)
+        case "line":
+            return tuple(seats[i + 1 :] for i in seats)
+        case "ring":
+            return tuple(tuple(sorted({(i - 1) % n, (i + 1) % n} - {i})) for i in seats)
+        case str():
+            return ((),) * n
+    holds = evaluate.function(relation, Meter(steps_a_pair(n)))
+    return tuple(tuple(j for j in seats if j != i and holds(i=i, j=j)) for i in seats)
+
+
 class Game:
     """A checked game. `load_game` makes one; its attributes other than `keys`, `players` and `warnings` are internal.
 
@@ -96,7 +114,7 @@ class Game:
     @cached_property
     def sees(self) -> tuple[Seats, ...]:
         """For each seat, those whose hats it sees."""
-        return self.related(self.script.sight)
+        return related(self.script.sight, self.n)
 
     @cached_property
     def listens(self) -> tuple[Seats, ...]:
@@ -116,24 +134,7 @@ class Game:
         first, *others = [step.heard_by for step in self.script.choices] or ["all"]
         if others != [first] * len(others):
             raise NotSupported("this needs a game whose steps are all played alike")
-        return self.related(first)
-
-    def related(self, relation: Relation) -> tuple[Seats, ...]:
-        """For each seat, the others to whom the relation leads."""
-        seats = tuple(range(self.n))
-        match relation:
-            case tuple():
-                return tuple(tuple(j for j in row if j != i) for i, row in enumerate(relation))
-            case "all":
-                return tuple(seats[:i] + seats[i + 1 :] for i in seats)
-            case "line":
-                return tuple(seats[i + 1 :] for i in seats)
-            case "ring":
-                return tuple(tuple(sorted({(i - 1) % self.n, (i + 1) % self.n} - {i})) for i in seats)
-            case str():
-                return ((),) * self.n
-        holds = evaluate.function(relation, Meter(steps_a_pair(self.n)))
-        return tuple(tuple(j for j in seats if j != i and holds(i=i, j=j)) for i in seats)
+        return related(first, self.n)
 
     @property
     def speaking_order(self) -> list[int]:

@@ -11,6 +11,7 @@ from hatopt.arguments.calls import public
 from hatopt.rules import limits
 from hatopt.rules.names import Names
 from hatopt.rules.numbers import Json
+from hatopt.rules.prose import filled, states
 from hatopt.rules.toml_text import parse_toml
 from hatopt.runtime.errors import InputError, naming, suggestion
 from hatopt.runtime.files import decode, read_text
@@ -51,12 +52,13 @@ def read_toml(path: Path) -> Json:
 
 def list_games() -> list[Json]:
     """The built-in games, each with its `name`, `title`, `description`, `mode`, `kind` and default `params`."""
-    keys = {"title": "", "description": "", "mode": "", "params": {}}
-    files = {name: read_toml(path) for name, path in built_in_games().items()}
-    return [
-        {"name": name, **{key: file.get(key, blank) for key, blank in keys.items()}, "kind": _kind(file)}
-        for name, file in files.items()
-    ]
+    return [_listed(name, read_toml(path)) for name, path in built_in_games().items()]
+
+
+def _listed(name: str, keys: Json) -> Json:
+    params = keys.get("params", {})
+    texts = {key: filled(keys.get(key, ""), params) for key in ("title", "description")}
+    return {"name": name, **texts, "mode": keys["mode"], "params": params, "kind": _kind(keys)}
 
 
 def _kind(keys: Json) -> str:
@@ -105,9 +107,14 @@ def _with_warnings(game: "Game") -> "Game":
 
 
 def _with_params(keys: Mapping[str, object], params: Params) -> Mapping[str, object]:
-    key = next((key for key in keys if str(key).strip().casefold() == "params"), "params")
-    own = keys.get(key, {})
+    """A title or a description that gives the old value of a changed param is left out."""
+    spelt = {str(key).strip().casefold(): key for key in keys}
+    own = keys.get(key := spelt.get("params", "params"), {})
     if not params or not isinstance(own, Mapping):
         return keys
     names = Names("parameter", {str(name): name for name in own})
-    return {**keys, key: {**own, **{names[name]: value for name, value in params.items()}}}
+    given = {names[name]: value for name, value in params.items()}
+    outdated = [own[name] for name, value in given.items() if str(value).strip() != str(own[name])]
+    texts = (spelt[name] for name in ("title", "description") if name in spelt)
+    stale = [name for name in texts if any(states(str(keys[name]), value) for value in outdated)]
+    return {name: value for name, value in keys.items() if name not in stale} | {key: {**own, **given}}

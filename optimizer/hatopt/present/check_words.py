@@ -19,7 +19,7 @@ _MOST_LINES = 30
 
 
 def check_text(game: Game, found: CheckResult) -> str:
-    parts = [heading(game.rules), "", paragraph(_answer(game, found), "Answer:")]
+    parts = [heading(game.rules, every_param=True), "", paragraph(_answer(game, found), "Answer:")]
     parts.append(paragraph("\n".join(_lines(game, found)), "Lines:"))
     if found.solution_count:
         parts.append(paragraph(" ".join(_spare(found)), "Spare:"))

@@ -6,9 +6,11 @@ from hatopt.deduction.stories.story import Story
 from hatopt.game.game import Game
 from hatopt.present.arguments import argument
 from hatopt.present.bound_words import bound_heading, coin_words
+from hatopt.present.outcomes import achievement_words
 from hatopt.present.own_words import OwnStrategy, own_sections
 from hatopt.present.paradox import paradox_words
-from hatopt.present.phrases import amount, paragraph
+from hatopt.present.phrases import paragraph
+from hatopt.present.plan_answers import strategy_answer
 from hatopt.present.question import restate
 from hatopt.present.reasoning.answers import answer_words
 from hatopt.present.reasoning.data import derivation_json, step_json
@@ -19,7 +21,7 @@ from hatopt.present.replay import Replay
 from hatopt.present.short_rules import shorter_rule_words
 from hatopt.present.size_words import size_words
 from hatopt.present.strategy_words import strategy_words
-from hatopt.present.text import STATUSES, Sections
+from hatopt.present.text import Sections
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, StrategyResult
 from hatopt.rules.numbers import Json
 from hatopt.strategies.alternatives import Alternative, Rotation
@@ -41,7 +43,8 @@ def deduction_explained(
 
 def strategy_explained(game: Game, checked: Checked[StrategyResult], reasoning: Sections) -> Json:
     """The `text`, its `sections`, and the `strategy` that the rule is rendered from."""
-    return _as_json([restate(game, checked.result), *reasoning, *coin_words(game, checked)], checked.result)
+    answer = "The answer", strategy_answer(game.rules, checked.result)
+    return _as_json([restate(game, checked.result), answer, *reasoning, *coin_words(game, checked)], checked.result)
 
 
 def own_explained(own: OwnStrategy) -> Json:
@@ -84,12 +87,9 @@ def sections(
     """
     result, why = checked.result, argument(game, checked)
     if (plan := result.plan) is None or result.value is None:
-        status = "No rule", f"The status is {STATUSES[result.status]}."
-        return [status, ("Why", why)] if result.status == "infeasible" else [status]
-    if isinstance(plan, Mixture):
-        replayed = f"each plan: over the coins, every deal averages at least {amount(result.value, result.bound)}."
-    else:
-        replayed = f"this rule: it {'guarantees' if game.rules.objective == 'worst' else 'averages'} {amount(result.value, result.bound)}."
+        return [("Why", why)] if result.status == "infeasible" else []
+    rule = "these plans: the mix" if isinstance(plan, Mixture) else "this rule: it"
+    replayed = f"{rule} {achievement_words(game.rules, result.value, result.bound)}."
     if replaced:
         replayed += " It stands in for the result's own strategy, which has the same value."
     passages = [

@@ -1,11 +1,12 @@
 """The moves of a game in words: who makes each, seeing what, from which options, and who learns it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from hatopt.expressions.evaluate import constant
+from hatopt.expressions.evaluate import Value, constant
 from hatopt.present.move_values import option_names, spelt, value_words
 from hatopt.present.phrases import counted, seat_names, some
+from hatopt.present.readings.reading import Reading
+from hatopt.present.readings.texts import call_of
 from hatopt.present.statement_words import term_words
 from hatopt.rules.moves import options_in
 from hatopt.rules.rules import Rules
@@ -13,49 +14,64 @@ from hatopt.rules.script import Act
 
 _MOST_OPTIONS = 8
 _SEQUENCES = ("tuple", "for", "chain", "slice", "range", "sorted", "digits", "permutations", "combinations")
+_COUNTS = ("+", "-", "*", "//", "%", "**", "len", "sum", "count", "abs")
 
 
 def move_sentences(rules: Rules) -> Iterator[str]:
+    """Several moves are numbered, and have a line each."""
     acts = rules.script.acts
     first = [act for act in acts if act.round in (None, 1)]
     if rounds := acts[-1].round:
-        yield f"They play {counted(rounds, 'round')}, and in each make {'these moves, in order' if first[1:] else 'this move'}."
+        yield f"They play {counted(rounds, 'round')}. In each{', in order:' if first[1:] else ','}"
     elif first[1:]:
-        yield "They make these moves, in order."
+        yield "Then, in order:"
     for number, act in enumerate(first, 1):
-        place = f"({number}) " if first[1:] else ""
-        yield place + _move(rules, [each for each in acts if each.name == act.name])
-        if rules.players[1:]:
-            yield _hearers(rules, act)
-    if rounds:
-        yield "In an expression, a move's name stands for its choices so far, in order."
-    if any(re.search(r"\bme\b", each.text) for act in first for each in (*act.sees[:1], act.options[0])):
-        yield "`me` is the seat of whoever chooses, from 0."
-    yield "Players remember all that they have learnt and chosen."
+        move = _move(rules, [each for each in acts if each.name == act.name], bool(rounds and not first[1:]))
+        words = f"{move} {_hearers(rules, act)}" if rules.players[1:] else move
+        yield f"\n({number}) {words}\n" if first[1:] else words
+    yield "Nobody forgets anything."
 
 
-def _move(rules: Rules, acts: Sequence[Act]) -> str:
-    """`acts` are the move in each round."""
+def numbers_words(options: Sequence[Value]) -> str:
+    """`0 or 1`, or `a number from 0 to 7`."""
+    if (
+        len(options) > 3
+        and isinstance(low := options[0], int)
+        and list(options) == list(range(low, low + len(options)))
+    ):
+        return f"a number from {low} to {options[-1]}"
+    return some([spelt(value_words(option)) for option in options[:_MOST_OPTIONS]], len(options), _MOST_OPTIONS, "or")
+
+
+def _move(rules: Rules, acts: Sequence[Act], follows: bool) -> str:
+    """`acts` are the move in each round. One that `follows` other words has no capital."""
     act = acts[0]
-    who = "All at once, each player" if act.by_all and act.seats[1:] else rules.players[act.seats[0]]
+    who = (
+        f"{'all' if follows else 'All'} at once, each player"
+        if act.by_all and act.seats[1:]
+        else rules.players[act.seats[0]]
+    )
     sees = f"sees {term_words(rules, act.sees[0])}, and then " if act.sees else ""
-    return f"{who} {sees}chooses `{act.name}`{'' if act.sees else ', seeing nothing new'}: {_options(acts)}."
+    return f'{who} {sees}chooses "{act.name}": {_options(rules, acts)}.'
 
 
-def _options(acts: Sequence[Act]) -> str:
+def _options(rules: Rules, acts: Sequence[Act]) -> str:
     written = [each for act in acts for each in act.options]
     menus = {options_in(each, constant(each)) if each.fixed else None for each in written}
     if len(menus) > 1 or (options := menus.pop()) is None:
-        text = written[0].text
-        if written[0].tree.op in _SEQUENCES:
-            return f"one of `{text}`"
-        return f"one of `{text}` (a count stands for that many numbers, from 0)"
+        reading = Reading(rules, written[0].text, midway=True)
+        match call_of(tree := reading.tree):
+            case "permutations", [items, count]:
+                return f"{reading.term(count, 3)} items of {reading.term(items)}, in any order"
+        if reading.is_tuple(tree) or written[0].tree.op in _SEQUENCES:
+            return f"one of {reading.term(tree)}"
+        if written[0].tree.op in _COUNTS:
+            return f"a number from 0 that is less than {reading.term(tree)}"
+        return f"one of {reading.term(tree)}, where a count stands for that many numbers from 0"
     if names := option_names(written[0]):
         named = [f"{name} ({spelt(value_words(value))})" for value, name in names.items()]
         return some(named, most=_MOST_OPTIONS, last="or")
-    if len(options) > 3 and isinstance(low := options[0], int) and options == tuple(range(low, low + len(options))):
-        return f"a number from {low} to {options[-1]}"
-    return some([spelt(value_words(option)) for option in options], most=_MOST_OPTIONS, last="or")
+    return numbers_words(options)
 
 
 def _hearers(rules: Rules, act: Act) -> str:

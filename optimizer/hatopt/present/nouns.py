@@ -1,22 +1,62 @@
-"""What a game calls the thing that each player has."""
+"""What a game calls the thing that each player has, and its unknowns."""
 
 import re
 
+from hatopt.present.phrases import listing
 from hatopt.rules.rules import Rules
 
 _PAINT = re.compile(
     "red|blue|green|yellow|white|black|orange|purple|pink|brown|gr[ae]y|gold|silver|violet|cyan|magenta|teal|colou?r",
     re.I,
 )
-_HAT = re.compile(r"\bhats?\b", re.I)
 
 
 def hat_noun(rules: Rules) -> str:
-    """The game's `hat_noun`. Without one, names such as `muddy` or `yes` are of a state, unless the game says hats."""
+    """The game's `hat_noun`. Without one, names such as `muddy` are of a state, unless the game speaks of hats."""
     if own := " ".join(rules.stored.get("hat_noun", "").split()):
         return own
     if not rules.colors:
         return "number"
-    text = f"{rules.title} {rules.stored.get('description', '')}"
-    worn = rules.kind == "strategy" or rules.bag or _HAT.search(text) or any(map(_PAINT.search, rules.colors))
-    return "hat" if worn else "state"
+    if rules.kind == "strategy" or rules.bag or _mentions(rules, "hats?") or any(map(_PAINT.search, rules.colors)):
+        return "hat"
+    return "answer" if {name.casefold() for name in rules.colors} == {"yes", "no"} else "state"
+
+
+def _mentions(rules: Rules, pattern: str) -> bool:
+    return bool(re.search(rf"\b{pattern}\b", f"{rules.title} {rules.stored.get('description', '')}", re.I))
+
+
+def having(rules: Rules, color: str, plural: bool = False, truth: bool = True) -> str:
+    """To follow a subject: `wears red`, `is muddy`, `is a knave` or `has the wish 'yes'`."""
+    if (noun := hat_noun(rules)) == "state":
+        return f"{'are' if plural else 'is'} {'' if truth else 'not '}{state_words(rules, color, plural)}"
+    forms, what = (("wears", "wear"), color) if noun == "hat" else (("has", "have"), f"the {noun} '{color}'")
+    return f"{forms[plural]} {what}" if truth else f"{'do' if plural else 'does'} not {forms[1]} {what}"
+
+
+def state_words(rules: Rules, color: str, plural: bool = False) -> str:
+    """`muddy`, or `a knave` in a game whose text speaks of knaves."""
+    if not _mentions(rules, f"{re.escape(color)}s"):
+        return color
+    return f"{color}s" if plural else indefinite(color)
+
+
+def indefinite(words: str) -> str:
+    return f"{'an' if re.match('[aeio]|u(?!ni)', words, re.I) else 'a'} {words}"
+
+
+def with_article(name: str) -> str:
+    """`the month`, but `x`."""
+    return f"the {name}" if len(name) > 2 else name
+
+
+def secret_words(rules: Rules, spoken: bool = False) -> str:
+    """All that a deal settles: `the hats`, `the month and day` or, as people talk of x and y, `the numbers`."""
+    parts = [rules.parts[place] for place in rules.shown if place >= len(rules.players)]
+    names = [part.name for part in parts]
+    if not rules.hatless:
+        noun = hat_noun(rules)
+        return listing([f"the {noun}{'es' if noun.endswith(('s', 'sh', 'ch')) else 's'}", *map(with_article, names)])
+    if spoken and parts[1:] and not any(len(part.name) > 2 or part.labels or part.tuples for part in parts):
+        return "the numbers"
+    return f"the {listing(names)}" if all(len(name) > 2 for name in names) else listing(map(with_article, names))

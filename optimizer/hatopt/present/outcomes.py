@@ -13,7 +13,9 @@ _CONDITIONS = ("compare", "not", "any", "all", "prime", "distinct", *KNOWLEDGE)
 def is_truth(node: Node) -> bool:
     """Whether its value is always 0 or 1."""
     match node.op:
-        case "and" | "or":
+        case "and":
+            return is_truth(node.args[-1])
+        case "or":
             return all(map(is_truth, node.args))
         case "&":
             return any(arg == const(1) or is_truth(arg) for arg in node.args)

@@ -117,7 +117,7 @@ def _brief(number: Number) -> str:
 
 
 def _page(rules: Rules, sections: Mapping[str, str], unit: str, weights: Mapping[Number, Number]) -> str:
-    lines = [heading(rules), "", *(paragraph(text, label) for label, text in sections.items()), ""]
+    lines = [heading(rules, every_param=True), "", *(paragraph(text, label) for label, text in sections.items()), ""]
     shown = sorted(sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_BARS])
     width, most = max(5, *(len(exact_text(score)) for score in shown)), max(weights.values())
     lines.append(f"{'score':>{width}}  {'':{_BAR_WIDTH}}  {unit}")

@@ -11,7 +11,8 @@ from hatopt.expressions import evaluate
 from hatopt.game.game import Game
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import abridged, listing
-from hatopt.present.reading import Reading, call_of, is_talk, let_texts
+from hatopt.present.readings.reading import Reading
+from hatopt.present.readings.texts import call_of, is_talk, let_texts
 from hatopt.present.reasoning.names import counts_text, deal_words, noun_phrase, value_text
 from hatopt.present.statement_words import statement
 from hatopt.results.counted import classes_of, deals_with

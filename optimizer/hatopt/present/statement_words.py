@@ -1,11 +1,14 @@
 """Statements, conditions and dialogues in words."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hatopt.present.phrases import abridged, counted, is_told, listing, seat_names
-from hatopt.present.reading import Reading, call_of, is_condition, is_talk, let_texts, parsed
+from hatopt.present.readings.knowing import knower, known, question_at
+from hatopt.present.readings.reading import Reading
+from hatopt.present.readings.texts import call_of, is_condition, is_talk, let_texts, parsed
 from hatopt.rules.dialogue import blocks, liars, speech_of
 from hatopt.rules.rules import Rules
 from hatopt.rules.script import Assert, Observe, Step
@@ -20,22 +23,24 @@ def condition_words(rules: Rules, condition: Expression, me: int | None = None) 
 
 
 def term_words(rules: Rules, term: Expression) -> str:
-    reading = Reading(rules, term.text)
+    reading = Reading(rules, term.text, midway=True)
     tree = reading.tree
-    if isinstance(tree, ast.Tuple) and tree.elts:
-        return listing(
-            f"({reading.term(each)})" if is_condition(each) else reading.value_of(each) for each in tree.elts
-        )
-    is_noun = len(term.text) > 2 and any(part.name == term.text for part in rules.unknowns)
-    return f"the {reading.term(tree)}" if is_noun else reading.value_of(tree)
+    parts = tree.elts if isinstance(tree, ast.Tuple) and tree.elts else [tree]
+    # Whatever follows "whether" would run on into the next part, so such parts come last.
+    words = sorted(map(reading.value_of, parts), key=lambda each: each.startswith("whether"))
+    return (
+        ", and ".join([", ".join(words[:-1]), words[-1]])
+        if words[1:] and " " in words[-1].removeprefix("the ")
+        else listing(words)
+    )
 
 
 def known_words(rules: Rules, step: Step, seat: int, path: tuple[int, ...]) -> str:
     """What the seat knows, or does not, in that part of the statement."""
     reading = Reading.of(rules, statement(step))
-    if question := reading.question_at(reading.tree, (1, *path) if speech_of(step) else path):
+    if question := question_at(reading, reading.tree, (1, *path) if speech_of(step) else path):
         reading, name, about = question
-        return reading.known(seat, name, about)
+        return known(reading, seat, name, about)
     return f"what `{statement(step).text}` asks"
 
 
@@ -67,11 +72,11 @@ def statement_words(rules: Rules, step: Step, spoken: bool = False) -> str:
         return is_told(who, reading.value_of(call_of(tree)[1][-1]))
     if speech := speech_of(step):
         seat, tree = speech.seat, call_of(tree)[1][1]
-    elif (knower := reading.knower(tree)) is None or "lies" in rules.stored:
+    elif (speaker := knower(reading, tree)) is None or "lies" in rules.stored:
         # Where somebody may lie, a line that is plainly true must not read as a player's own word.
         return f"All learn that {reading.clause(tree)}"
     else:
-        seat = knower
+        seat = speaker
     name, words = rules.players[seat], replace(reading, speaker=seat).clause(tree)
     if spoken:
         return f"{name}: {_capitalized(rules, words)}"
@@ -88,7 +93,7 @@ def _capitalized(rules: Rules, words: str) -> str:
 
 def dialogue_words(rules: Rules, steps: Sequence[Step]) -> str:
     """The numbered statements, with lines that are repeated told once."""
-    return " ".join(f"({numbers}) {words}" for numbers, words in _numbered(rules, steps, False))
+    return "\n".join(f"({numbers}) {words}" for numbers, words in _numbered(rules, steps, False))
 
 
 def spoken_lines(rules: Rules) -> Iterator[tuple[str, str]]:
@@ -134,10 +139,12 @@ def let_words(rules: Rules) -> Iterator[str]:
         if name in used and not is_talk(used[name]):
             tree = (reading := Reading(rules, text)).tree
             meanings.append(
-                f"{name} means that {reading.clause(tree)}" if is_condition(tree) else f"{name} is {reading.term(tree)}"
+                f"{name} means that {reading.clause(tree)}"
+                if is_condition(tree)
+                else f"{reading.with_article(name)} is {reading.term(tree)}"
             )
     if meanings:
-        yield f"Here {'; '.join(meanings)}."
+        yield f"Here {', and '.join(meanings)}."
 
 
 def liar_words(rules: Rules) -> Iterator[str]:
@@ -153,6 +160,8 @@ def liar_words(rules: Rules) -> Iterator[str]:
         f"{'' if when else 'always '}{'lie' if 1 < len(seats) < len(everyone) else 'lies'}{when}"
         for when, seats in cases.items()
     ]
+    if one := re.fullmatch("Each lies when that player ([^,]*)", "".join(clauses)):
+        clauses = [f"Whoever {one[1]} lies"]
     if clauses:
         yield "; ".join(abridged(clauses, _MOST_LIARS, "and so on for {} more")) + "."
         yield "A liar says only what is false, and any other speaker only what is true."

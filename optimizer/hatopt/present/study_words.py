@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from hatopt.present.phrases import amount, listing, paragraph
 from hatopt.results.curves import Breakpoint, CurvePiece, CurveResult
+from hatopt.rules.prose import filled
 
 _NO_STRATEGY = {
     "infeasible": "No strategy keeps the guarantee; the verifier checked that.",
@@ -14,7 +15,7 @@ _NO_STRATEGY = {
 
 
 def curve_text(curve: CurveResult) -> str:
-    name, title = curve.over, curve.game.get("title")
+    name, title = curve.over, filled(curve.game.get("title", ""), curve.game["params"] | {curve.over: curve.over})
     fixed = ", ".join(f"{key} = {value}" for key, value in curve.game["params"].items() if key != name)
     best = "best" if curve.status == "solver-optimal" else "best found"
     lines = [f"{title}"] if title else []

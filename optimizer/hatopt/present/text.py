@@ -16,11 +16,13 @@ from hatopt.present.phrases import (
     printable,
     some,
 )
+from hatopt.present.plan_answers import strategy_answer
 from hatopt.present.question import restate
 from hatopt.present.reasoning.answers import dialogue_findings, turns_findings
 from hatopt.present.size_words import size_words
 from hatopt.present.strategy_words import strategy_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, Result, StrategyResult
+from hatopt.rules.numbers import exact_text
 from hatopt.verifier.entry import Checked
 
 AnyKind = StrategyResult | DeductionResult | DialogueResult | BagsResult
@@ -38,11 +40,18 @@ STATUSES = {
 _MOST_LISTED = 30
 
 
-def result_text(game: Game, checked: Checked[Result]) -> str:
+def result_text(game: Game, checked: Checked[Result], verbose: bool = False) -> str:
     title, asked = restate(game, result := checked.result)
-    lines = [title, paragraph(asked), "", *(paragraph(text, f"{label}:") for label, text in findings(game, checked))]
-    interrupted = ". The run was interrupted" if isinstance(result, StrategyResult) and result.interrupted else ""
-    lines.append(paragraph(f"{' '.join(result.engine.split())}{interrupted} (this label is not checked)", "Engine:"))
+    found = findings(game, checked)
+    if isinstance(result, StrategyResult) and result.interrupted:
+        found.append(("Stopped", "The run was interrupted."))
+    if verbose:
+        params = ", ".join(f"{name} = {exact_text(value)}" for name, value in game.rules.params.items())
+        found += [
+            ("Params", params or "none"),
+            ("Engine", f"{' '.join(result.engine.split())} (this label is not checked)"),
+        ]
+    lines = [title, paragraph(asked), "", *(paragraph(text, f"{label}:") for label, text in found)]
     if isinstance(result, StrategyResult) and result.optima:
         lines.append(optima_words(game, dict(result.optima)))
     return printable("\n".join(lines))
@@ -76,11 +85,13 @@ def _strategy(game: Game, checked: Checked[StrategyResult]) -> Sections:
         value += f"; on average {amount(result.mean, *both)}"
     elif result.worst is not None and game.rules.guarantee is not None:
         value += f"; never below {readable(result.worst, *both)}"
-    found = [("Value", value), ("Bound", bound), ("Why", why), ("Status", STATUSES[result.status])]
-    found += coin_words(game, checked) + size_words(game, checked)
-    if plan := result.plan:
-        found.append(("Strategy", strategy_words(game, plan)))
-    return found
+    return [
+        ("Answer", strategy_answer(game.rules, result)),
+        *([("Strategy", strategy_words(game, plan))] if (plan := result.plan) else []),
+        *[("Value", value), ("Bound", bound), ("Why", why), ("Status", STATUSES[result.status])],
+        *coin_words(game, checked),
+        *size_words(game, checked),
+    ]
 
 
 def _bags(game: Game, result: BagsResult) -> Sections:

@@ -32,10 +32,7 @@ def result_theorem(game: Game, checked: Checked[StrategyResult], file: str | Non
         claim = " ".join(reached + ([] if bound is None else [f"No strategy has a value above ${_number(bound)}$."]))
     if not claim:
         return ""
-    params = ", ".join(f"{name} = {exact_text(value)}" for name, value in game.rules.params.items())
-    game_words = (
-        f"Consider this question{f', where {text(params)}' if params else ''}. \\emph{{{text(question(game.rules))}}}"
-    )
+    game_words = f"Consider this question. \\emph{{{text(' '.join(question(game.rules).split()))}}}"
     command = ["hatopt", "verify", file or "result.json"]
     return _theorem(f"{game_words} {claim}", [command], "" if file else " Save the result under that name first.")
 

@@ -10,6 +10,7 @@ from hatopt.rules.keys import Value
 from hatopt.rules.moves import read_moves
 from hatopt.rules.names import Names
 from hatopt.rules.numbers import Number, exact_text
+from hatopt.rules.prose import filled
 from hatopt.rules.rules import Part, Rules, as_written, hat_word
 from hatopt.rules.script import Assert, Observe
 from hatopt.rules.script_keys import read_script
@@ -26,7 +27,7 @@ def resolve(written: Mapping[str, object], evaluate: Evaluate) -> Rules:
     score = read("score", file.score, partial(Setting.score, moves=moves.names))
     rules = Rules(
         stored=setting.stored,
-        title=file.title or "",
+        title=filled(file.title or "", setting.numbers.params),
         params=setting.numbers.params,
         players=setting.players,
         colors=() if setting.hat_tuples else setting.colors,

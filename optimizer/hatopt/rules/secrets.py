@@ -50,14 +50,15 @@ def described(part: Part) -> str:
     noun = "name" if item.labels else "tuple" if isinstance(item.value(item.low), tuple) else "number"
     count = str(most) if least == most else f"{least} {'or' if least + 1 == most else 'to'} {most}"
     items = f"{count} {'different ' if made.distinct else ''}{noun}{'' if count == '1' else 's'}"
-    among = f"among {_one_of(item, 'and')}" if item.labels or item.values else _one_of(item, "and")
-    return f"a {'sorted ' if made.ascending else ''}list of {items} {among}"
+    among = f" among {_one_of(item, 'and')}" if item.labels or item.values else f" {_one_of(item, 'and')}"
+    among = f", each {_one_of(item, 'or')}" if item.size == 2 else among
+    return f"a {'sorted ' if made.ascending else ''}list of {items}{among}"
 
 
 def _one_of(part: Part, last: str) -> str:
-    if not (part.labels or part.values):
+    if not (part.labels or part.values or part.size == 2):
         return f"from {part.low} to {part.low + part.size - 1}"
-    words = [str(part.label(held)) for held in range(min(part.size, _MOST_NAMED))]
+    words = [str(part.label(part.low + held)) for held in range(min(part.size, _MOST_NAMED))]
     if part.size > _MOST_NAMED:
         words.append(f"{part.size - _MOST_NAMED:,} more")
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else words[0]

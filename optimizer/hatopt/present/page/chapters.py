@@ -1,17 +1,20 @@
 """All that a report says about one result."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hatopt.game.game import Game
 from hatopt.present.own_words import OwnStrategy, distance
-from hatopt.present.question import restate
+from hatopt.present.question import description, heading, restate
 from hatopt.present.text import Sections, findings
 from hatopt.results.kinds import Result, StrategyResult
 from hatopt.rules.numbers import Json
+from hatopt.rules.rules import Rules
 from hatopt.verifier.entry import Checked
 
-_PROOF_LABELS = ("Bound", "Why", "Status")
+_PROOF_LABELS = ("Value", "Bound", "Why", "Status")
 
 Passages = list[tuple[str, list[str]]]
 """Headings, each with its paragraphs."""
@@ -34,7 +37,26 @@ class Parts:
 
 def as_passages(sections: Sections) -> Passages:
     """A line that is indented, or an item of a list, stays with the paragraph before it."""
-    return [(heading, re.split(r"\n+(?![ -])", text)) for heading, text in sections]
+    return [(name, re.split(r"\n+(?![ -])", text)) for name, text in sections]
+
+
+def front_matter(rules: Rules, title: str, question: str) -> Json:
+    texts = {"description": description(rules), "source": rules.stored.get("source", "").strip()}
+    return {
+        "title": title,
+        "full_title": heading(rules, every_param=True) if rules.params else title,
+        "question": question,
+        **texts,
+    }
+
+
+def told_apart(chapters: Sequence[Json]) -> list[Json]:
+    """Chapters that have the same title get their params in it."""
+    titles = Counter(each["title"] for each in chapters)
+    return [
+        each | {"title": each.get("full_title", each["title"])} if titles[each["title"]] > 1 else each
+        for each in chapters
+    ]
 
 
 def chapter(game: Game, checked: Checked[Result], parts: Parts, own: OwnStrategy | None = None) -> Json:
@@ -47,16 +69,13 @@ def chapter(game: Game, checked: Checked[Result], parts: Parts, own: OwnStrategy
     elif isinstance(result, StrategyResult):
         status = result.status
         if parts.passages and result.strategy:
-            rest = [(heading, text) for heading, text in rest if heading not in ("Strategy", "Why")]
+            rest = [(name, text) for name, text in rest if name not in ("Strategy", "Why")]
     return {
-        "title": title,
-        "description": result.game.get("description", "").strip(),
-        "source": result.game.get("source", "").strip(),
-        "question": question,
+        **front_matter(game.rules, title, question),
         "label": label,
         "answer": answer,
         "status": status,
-        "findings": [(heading, text) for heading, text in rest if heading not in _PROOF_LABELS],
-        "proof": [(heading, text) for heading, text in rest if heading in _PROOF_LABELS],
+        "findings": [(name, text) for name, text in rest if name not in _PROOF_LABELS],
+        "proof": [(name, text) for name, text in rest if name in _PROOF_LABELS],
         **vars(parts),
     }

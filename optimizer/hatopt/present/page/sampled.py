@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hatopt.present.page.chapters import Parts, as_passages
+from hatopt.present.page.chapters import Parts, as_passages, front_matter
 from hatopt.present.page.figures import figure
 from hatopt.present.pictures.scores import sampled_picture
 from hatopt.present.question import heading, question
@@ -14,13 +14,10 @@ _UNCHECKED = "The verifier did not check your strategy. Its figures come from pl
 
 def sampled_chapter(own: SampledStrategy) -> Json:
     """With the keys of a result's `chapter`."""
-    rules, keys = own.game.rules, own.game.keys
+    rules = own.game.rules
     picture = replace(sampled_picture(own), alt="The share of the sampled deals that made each score.")
     return {
-        "title": heading(rules),
-        "description": keys.get("description", "").strip(),
-        "source": keys.get("source", "").strip(),
-        "question": question(rules),
+        **front_matter(rules, heading(rules), question(rules)),
         "label": "Your strategy, sampled",
         "answer": verdict(own),
         "status": "yours",

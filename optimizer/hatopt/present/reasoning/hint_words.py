@@ -8,7 +8,9 @@ from typing import NamedTuple
 from hatopt.deduction.stories.story import Story, StoryStep
 from hatopt.game.game import Game
 from hatopt.present.phrases import counted, listing, some
-from hatopt.present.reading import Reading, call_of
+from hatopt.present.readings.knowing import known
+from hatopt.present.readings.reading import Reading
+from hatopt.present.readings.texts import call_of
 from hatopt.present.reasoning.names import counts_text, in_order, learnt, who
 from hatopt.present.statement_words import statement
 from hatopt.rules.dialogue import first_spoken, speech_of
@@ -102,7 +104,7 @@ def _test(reading: Reading, seat: int, name: str, about: list[ast.expr]) -> str:
         group = f"that holds for every candidate in {player}'s group"
     elif not about and reading.rules.hatless:
         group = "a candidate is alone in its group"
-    return f"{player} {'knew' if reading.past else 'knows'} {reading.known(seat, name, about)} exactly when {group}."
+    return f"{player} {'knew' if reading.past else 'knows'} {known(reading, seat, name, about)} exactly when {group}."
 
 
 def _striking(story: Story, step: StoryStep, is_last: bool) -> Iterator[Hint]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
-from hatopt.present.reading import call_of, parsed
+from hatopt.present.readings.texts import call_of, parsed
 from hatopt.results.checks import Repair
 from hatopt.studies.drafts.draft import Draft, Lines
 
