@@ -10,7 +10,7 @@ from hatopt.present.deal_words import deal_sentences
 from hatopt.present.move_question import move_sentences, numbers_words
 from hatopt.present.nouns import hat_noun, having, secret_words, with_article
 from hatopt.present.phrases import counted, is_told, listing, seat_names
-from hatopt.present.score_words import goal_sentences
+from hatopt.present.score_words import goal_sentences, score_words
 from hatopt.present.sight_words import hearing_words, order_words, sight_words
 from hatopt.present.statement_words import condition_words, dialogue_words, liar_words
 from hatopt.results.kinds import BagsResult, Result
@@ -61,10 +61,10 @@ def description(rules: Rules) -> str:
 
 def question(rules: Rules) -> str:
     """The deals, then each step of the script, and last what is asked. Numbered steps have a line each."""
-    *told, asked = *deal_sentences(rules), *_play(rules), *_asked(rules)
-    words = " ".join([*told, asked])
+    told = [*deal_sentences(rules), *_play(rules), *([score_words(rules)] if rules.score else [])]
+    words = " ".join([*told, *(asked := list(_asked(rules)))])
     conventions = [sentence for phrase, sentence in _CONVENTIONS.items() if re.search(phrase, words)]
-    return re.sub(" *\n\\s*", "\n", " ".join([*told, *conventions, asked]))
+    return re.sub(r" *\n\s*", "\n", " ".join([*told, *conventions, *asked]))
 
 
 def _play(rules: Rules) -> Iterator[str]:

@@ -15,8 +15,7 @@ from hatopt.rules.rules import Rules
 
 
 def goal_sentences(rules: Rules) -> Iterator[str]:
-    """The score, and then the question."""
-    yield score_words(rules)
+    """What the plan is up against, and then the question."""
     wins, floor = is_won_or_lost(rules), ""
     if rules.guarantee is not None:
         floor = f", if they must score at least {exact_text(rules.guarantee)} in every deal"
