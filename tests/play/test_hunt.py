@@ -136,7 +136,7 @@ def test_a_game_of_moves():
     }
     found = hatopt.simulate("raise-hands", team, {"n": 20}, trials=20)
     assert (found.min, found.worst_found.score) == (1, 0) and found.worst_found.deal.count("blue") in (18, 19)
-    assert "So the score is 0." in hatopt.explain("raise-hands", {"n": 20}, strategy=team, time_limit=0)
+    assert "So the team loses" in hatopt.explain("raise-hands", {"n": 20}, strategy=team, time_limit=0)
 
 
 @pytest.mark.slow

@@ -210,7 +210,9 @@ def words(keys, function):
 
 
 def test_words_state_the_round_what_was_told_and_the_one_rule_once():
-    assert "A says 4 if A is told (2, tails)." in words(SECRET, lambda *view, told, round: relay(*view, told=told))
+    assert "A says 4 if A is told that x is 2 and the coin is tails." in words(
+        SECRET, lambda *view, told, round: relay(*view, told=told)
+    )
     late = words(ROUNDS, lambda me, seen, heard, told, round: 1 if round > me else None)
     assert "In round 2, P2 says blue if P1 wears red and P1 said blue in round 1." in late
     three = PAIR | {"players": 3, "may_pass": True}

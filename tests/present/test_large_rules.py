@@ -104,7 +104,7 @@ def test_the_python_and_the_result_give_the_strategys_answers(name, tmp_path):
 def test_a_hundred_players_are_explained_briefly(name):
     stored = result_of(name)
     text = hatopt.explain(stored)
-    assert len(words(name)) < 450 and text.count("\n") < 40 and "And so on for 92 more" in text
+    assert len(words(name)) < 450 and text.count("\n") < 40 and "And so on for 96 more" in text
     assert "result file" not in text and not re.search(r"(\d+, ){9}|\d{20}", text)
     assert "reasoning is left out" not in hatopt.report(stored)
     with pytest.warns(UserWarning, match="with the rule in words"):
@@ -124,11 +124,15 @@ def test_the_code_by_its_words():
 
 def test_a_doubled_code_by_its_words():
     text = words("doubled")
-    seed, times, values = re.search(r"list (.+?)\. Make .* that (\d) times.* is not (.+?)\.", text).groups()
-    numbers, lost = ([int(k) for k in re.findall(r"\d+", listed)] for listed in (seed, values))
-    assert len(numbers) == 9 and len(lost) == len(COSETS) // 4
-    for _ in range(int(times)):
-        numbers = [2 * k + 1 for k in numbers] + [2 * k for k in numbers] + [1]
+    seed, rows, singles, values = re.search(
+        r"take (.+?) in seat.*extra: (.+?)\. Outside(.+?)\..* is not (.+?)\.", text
+    ).groups()
+    seed, lost = ([int(k) for k in re.findall(r"\d+", listed)] for listed in (seed, values))
+    assert len(seed) == 9 and len(lost) == len(COSETS) // 4
+    numbers = {int(seat): int(number) for seat, number in re.findall(r"P(\d+) has (\d+)", singles)}
+    for extra, first in re.findall(r"(\d+) for P(\d+)", rows):
+        numbers |= {seat: number + int(extra) for seat, number in enumerate(seed, int(first))}
+    numbers = [numbers[seat] for seat in range(1, 40)]
     for me, seen, _, said in views("doubled", 40):
         total = reduce(xor, (k for k, hat in zip(numbers, seen, strict=True) if hat), 0)
         red, blue = total in lost, total ^ numbers[me] in lost
@@ -136,8 +140,8 @@ def test_a_doubled_code_by_its_words():
 
 
 def test_the_majority_bet_by_its_words():
-    assert "larger total if your number is odd" in words("majority")
-    assert words("majority").count("XOR adds in binary") == 1
+    assert "If the result goes up, odd numbers guess blue" in words("majority")
+    assert words("majority").count("To XOR numbers") == 1
     for me, seen, _, said in views("majority", 20):
         red = reduce(xor, (k for k, hat in enumerate(seen, 1) if hat), 0)
         totals = [red, red ^ (me + 1)]
@@ -163,12 +167,12 @@ def test_the_tables_of_a_ring_are_its_rule():
 def test_a_period_with_sums_and_ends():
     assert words("period").split("\n") == [
         "Count red as 0, blue as 1 and green as 2.",
-        "Players 1, 3, 5, ..., 19: If you are the first player, guess green; failing that, if you see at least three red "
-        "hats, guess blue; otherwise guess 1 - the sum of the hats that you see + 2 \N{MULTIPLICATION SIGN} the sum of "
-        "the guesses that you heard, modulo 3.",
-        "Players 2, 4, 6, ..., 20: If you are not the last player and the sum of the hats that you see, modulo 4, is 1 or "
-        "2, guess red; failing that, if the sum of the guesses that you heard, modulo 3, is 0, guess blue; otherwise "
-        "guess green.",
+        "Players 1, 3, 5, ..., 19: If you are the first player, guess green. Otherwise, if you see at least three red "
+        "hats, guess blue. Otherwise guess the remainder of 2 \N{MULTIPLICATION SIGN} the sum of the hats that you see + "
+        "2 \N{MULTIPLICATION SIGN} the sum of the guesses that you heard + 1 on division by 3.",
+        "Players 2, 4, 6, ..., 20: If you are not the last player and the remainder of the sum of the hats that you see on "
+        "division by 4 is 1 or 2, guess red. Otherwise, if the remainder of the sum of the guesses that you heard on "
+        "division by 3 is 0, guess blue. Otherwise guess green.",
     ]
 
 

@@ -75,7 +75,7 @@ def test_one_of_each_pair_of_25_is_right():
     asked = questions("codebreakers")
     right = {(seat, tuple(hats)): best(question) == hats[seat] for seat, hats, _, question in asked}
     assert all(won != right[seat ^ 1, hats] for (seat, hats), won in right.items() if seat < 24)
-    assert asked[0][3]["why"][0].startswith("Your partner is P2. You bet that you two wear the same colour")
+    assert ' on P2. You bet "same".' in asked[0][3]["why"][1]
 
 
 @pytest.mark.slow

@@ -18,7 +18,9 @@ import hatopt
 from hatopt.api.explain import explanation
 from hatopt.present import reasons
 from hatopt.present.arguments import argument
+from hatopt.present.outcomes import outcome_words
 from hatopt.present.reasons import why_it_works
+from hatopt.present.rules.terms import answer_words
 from hatopt.results.kinds import typed_result
 from hatopt.strategies.codes import hamming
 from hatopt.strategies.kinds import Block, Blocks, Checksum, Cover, Fixed, Sum
@@ -43,10 +45,10 @@ def tallies(game, plan):
 def check_worked_deal(game, plan, text):
     name = re.search(r"Take the deal (\(.*\))\.", text)[1]
     [(deal, said, score)] = [play for play in plays(game, plan) if game.rules.deal_text(play.deal) == name]
-    assert Fraction(re.search(r"So .*the score is (\S+)\.", text)[1]) == score
+    assert f"\nSo the team {outcome_words(game.rules, score)}" in text
     for player, hat, answer in list(zip(game.players, deal, said)) if game.n <= 8 else ():
         [line] = [line for line in text.splitlines() if line.startswith(f"- {player} ")]
-        assert ("passes" if answer is None else f"says {game.rules.answer_word(answer)}") in line
+        assert ("passes" if answer is None else f"says {answer_words(game.rules, answer)}") in line
         if answer is not None and game.rules.answers_name_hats and not game.rules.right_when:
             assert line.endswith("right." if hat in (answer if isinstance(answer, tuple) else [answer]) else "wrong.")
 
@@ -75,7 +77,9 @@ def test_piles_are_counted_with_or_without_a_list(monkeypatch, plan, listed):
     assert f"right {right} times and wrong {wrong} times" in text
     assert f"on {sum(count for (_, misses), count in found.items() if misses)} sacrificed" in text
     assert f"win {sum(count for (hits, misses), count in found.items() if hits and not misses)} deals" in text
-    assert ("exactly one player speaks" in text) == all(tally[0] == 1 for tally in found if not tally[1])
+    assert bool(re.search("exactly one player speaks|Only its wearer", text)) == all(
+        tally[0] == 1 for tally in found if not tally[1]
+    )
     check_worked_deal(game, plan, text)
 
 
@@ -98,7 +102,7 @@ def test_a_checksum():
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("codebreakers", "The 12 groups make 12 right in every deal"),
+        ("codebreakers", "the team scores at least 12 in every deal"),
         ("codebreakers", "at most 25/2 of the 25 players are right"),
         ("ebert -p n=31", "pile up on 67,108,864 sacrificed deals, 31 to each"),
         ("codebreakers -p n=5 --strategy spare-majority", 'on P2, bets "same"'),
@@ -124,7 +128,7 @@ def test_random_games(keys):
         for deal, said, _ in plays(game, result.plan):
             right = sum(a == b for a, b in zip(deal, said))
             chances[right, naive.n - right - said.count(None)] += naive.chance[deal]
-        for right, wrong, chance in re.findall(r"- (\d+) right and (\d+) wrong, with chance ([\d/]+)", text):
+        for right, wrong, chance in re.findall(r"- (\d+) right and (\d+) wrong.*, with chance ([\d/]+)", text):
             assert chances[int(right), int(wrong)] == Fraction(chance)
 
 

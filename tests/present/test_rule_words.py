@@ -43,8 +43,13 @@ def holds(test, me, group, seen, heard):
         return hats.count(COLORS[m[2]]) % 2 == (m[1] == "odd")
     if m := re.fullmatch(r"you see (.+) (\w+) hats?", test):
         return fits(m[1], hats.count(COLORS[m[2]]))
-    if m := re.fullmatch(r"you heard (.+) answers? of '(\w+)'", test):
-        return fits(m[1], list(heard.values()).count(ANSWERS[m[2]]))
+    if m := re.fullmatch(r"you heard (?:nobody|(.+) players?) (?:say )?(\w+)", test):
+        return fits(m[1] or "no", list(heard.values()).count(ANSWERS[m[2]]))
+    if m := re.fullmatch(
+        r"the number of (?:(\w+) hats that you see|players whom you heard (?:say )?(\w+)) is (.+)", test
+    ):
+        count = hats.count(COLORS[m[1]]) if m[1] else list(heard.values()).count(ANSWERS[m[2]])
+        return (str(count) in re.findall(r"\d+", m[3])) != m[3].startswith("not")
     m = re.fullmatch(
         r"(?:you (see|heard|do not see|did not hear) (?:that )?)?"
         r"(P\d+|the (?:(next|previous) player|player (\w+) seats (after|before) you) round the \w+) ?(.*)",
@@ -61,7 +66,7 @@ def holds(test, me, group, seen, heard):
 
 def follow_list(text, me, group, seen, heard):
     hats = list(seen.values())
-    for clause in (text[0].lower() + text[1:-1]).replace("failing that, ", "").split("; "):
+    for clause in (text[0].lower() + text[1:-1]).replace(". Otherwise,", ";").replace(". O", "; o").split("; "):
         if m := re.fullmatch(r"(?:always|otherwise) (?:say |guess )?(\w+)", clause):
             return ANSWERS[m[1]]
         if m := re.fullmatch(r"if you see (\w+) alike, guess (that|the other) colour", clause):
@@ -80,16 +85,19 @@ def follow_list(text, me, group, seen, heard):
 
 
 def follow_bet(text, me, group, seen):
-    if m := re.match(r"Bet against the deals (.+) \(in \w+ order; red is 0, blue is 1\)", text):
+    if m := re.match(r"Read the hats in .+? Bet that they are not (.+?)\.", text):
         deals = ["".join(str((seen | {me: own})[seat]) for seat in group) for own in (0, 1)]
-        lost = [deal in re.split(EITHER, m[1]) for deal in deals]
+        spelt = [
+            re.sub(r"\w+,? ?", lambda hat: str(int("blue" in hat[0])), own) for own in re.findall(r"\((.+?)\)", m[1])
+        ]
+        lost = [deal in (spelt or re.split(EITHER, m[1])) for deal in deals]
     else:
         listed = [int(k) for k in re.findall(r"\d+", text.split(" order")[0])]
         numbers = dict(zip(group, range(1, listed[1] + 1) if re.search(r"1 to \d", text) else listed, strict=True))
         total = reduce(xor, (numbers[seat] for seat, hat in seen.items() if hat), 0)
         if "If that gives 0, guess blue; if it gives your own number, guess red; otherwise pass." in text:
             return 1 if total == 0 else 0 if total == numbers[me] else None
-        if "go for the larger total if your number is odd, and for the smaller if it is even." in text:
+        if "If the result goes up, odd numbers guess blue and even numbers red. If it goes down" in text:
             totals = [total, total ^ numbers[me]]
             return totals.index(max(totals) if 0 in totals or numbers[me] % 2 else min(totals))
         values = re.split(EITHER, re.search(r"blue hats is not (.+?)\.", text)[1])
@@ -100,7 +108,7 @@ def follow_bet(text, me, group, seen):
 def follow(text, me, group, seen, heard):
     """One group's sentences. `seen` and `heard` hold only what the words leave to be counted."""
     place = (sorted(group) if "seat order" in text else group).index(me)
-    if text.startswith(("Bet against", "Take the numbers")):
+    if text.startswith(("Read the hats", "Take the numbers")):
         return follow_bet(text, me, sorted(group) if "seat order" in text else group, seen)
     if text.startswith("The first guesses the colour that their partner wears, and the second the opposite"):
         (partner,) = seen.values()
@@ -110,9 +118,14 @@ def follow(text, me, group, seen, heard):
     if m := re.search(r"your remainder on division by (\d)", text):
         listed = re.search(r"take the remainders (.+?)\.", text)
         return (int(re.split(EITHER, listed[1])[place] if listed else place) - sum(seen.values())) % int(m[1])
-    if m := re.search(r"The first adds up the hats of all the others.* sum to (\d) modulo (\d)", text):
+    if m := re.match(r"If P(\d) sees two alike, P. guesses that colour. If .+ they guess the one that P. wears", text):
+        odd, alike = int(m[1]) - 1, len(set(seen.values())) == 1
+        return (max(seen.values()) if alike else None) if me == odd else None if alike else seen[odd]
+    if m := re.match(r"The first to speak says blue on seeing an (odd|even) number of blue hats", text):
         rest = [(heard | seen)[seat] for seat in group[1:] if seat != me]
-        return (int(m[1]) - sum(rest) - (heard[group[0]] if place else 0)) % int(m[2])
+        return ((m[1] == "even") + sum(rest) + (heard[group[0]] if place else 0)) % 2
+    if m := re.search(r"(?:a multiple of|remainder (\d) on division by) (\d)\. For the hats behind you", text):
+        return (int(m[1] or 0) - sum((heard | seen).values())) % int(m[2])
     if re.match(r"P\d+ says", text):
         for who, answer, facts in re.findall(r"P(\d+) says (\w+)(?: if (.+?))?\.", text):
             tests = re.split(", | and ", facts) if facts else []
@@ -121,7 +134,7 @@ def follow(text, me, group, seen, heard):
         assert text.endswith("Otherwise pass.")
         return None
     if text.startswith("P"):
-        (text,) = [words for who, words in re.findall(r"(P[^:.]+): (.+?\.)", text) if me in seats_in(who)]
+        (text,) = [words for who, words in re.findall(r"(P[^:.]+): (.+?\.)(?= P|$)", text) if me in seats_in(who)]
     return follow_list(text, me, group, seen, heard)
 
 

@@ -20,11 +20,11 @@ from hatopt.verifier.strategies.replay import read_plan
     [
         ("ebert", "If you see two alike, guess the other colour; otherwise pass."),
         ("ebert -p n=4", "3 sacrificed deals can win at most 12 more, and 15 is less than 16"),
-        ("ebert -p n=7", "Take the numbers 1 to 7 in seat order. XOR the numbers of the blue hats"),
+        ("ebert -p n=7", "Take the numbers 1 to 7 in seat order. To XOR numbers, add them in binary"),
         ("codebreakers", "In each of 12 groups (P1 and P2;"),
-        ("prisoners-line", "Everyone after the first is then right"),
+        ("prisoners-line", "They say blue if the count is odd"),
         ("ebert", "12 guesses, of which 6 are right and 6 wrong: a guess is still right half the time"),
-        ("ebert", "pile up on 2 sacrificed deals, (red, red, red) and (blue, blue, blue), 3 to each"),
+        ("ebert", "pile up on 2 sacrificed deals, 3 to each"),
         ("ebert", "P1 now guesses the same colour"),
     ],
 )

@@ -89,17 +89,17 @@ PASSING = THREE | {"may_pass": True, "turns": "in-order"}
         (
             PASSING,
             [line(None, ("xor", 2, [1, 3])), line(total([1], ("said", 0, 2), ("lowest", 2, -1)))],
-            "guess 1 + 2 \N{MULTIPLICATION SIGN} P1's answer (0 if unknown) - the first 1 of P3's hat",
+            "P1's answer (0 if unknown) + 3 \N{MULTIPLICATION SIGN} the place of the lowest 1 in P3's hat",
         ),
         (
             THREE | {"guesses_each": 2},
             [line(total([0, 3], ("hat-after", 1, -1)))],
-            "modulo 4, for k = 0 and 3",
+            "round the table + 3 on division by 4",
         ),
         (
             PASSING | {"rounds": 2, "told": {"P1": "hats[0] > 2"}},
             [line(4, ("told", None, ["1"])), line(None, ("round", None, [1])), line(4, ("said", 0, [4])), line(1)],
-            "If you are told 1, guess 4; failing that, if it is round 1, pass",
+            ", guess 4. Otherwise, if it is round 1, pass",
         ),
         (
             PASSING | {"rounds": 2},
@@ -129,9 +129,9 @@ def test_a_sum_names_as_many_guesses_as_the_game_allows(plus, cause):
 def test_a_long_strategy_comes_with_the_best_short_one():
     game, result = hatopt.load_game("stacks"), hatopt.solve("stacks")
     assert not is_short(game, result.plan)
-    words = shorter_rule_words(game, result.value, short_alternatives(game))
-    assert "found no rule of at most 12 lines with the value 11/32" in words
-    assert "the first 1 of P2's hat" in words and "it averages 21/64" in words
+    words = shorter_rule_words(game, result.plan, result.value, short_alternatives(game))
+    assert "found no short, simple rule that does as well" in words
+    assert "the lowest 1 in P2's hat" in words and "wins with chance 21/64" in words
 
 
 def test_names_stay_comments(cli):

@@ -97,7 +97,7 @@ def sections(
         ("Why it works", why_it_works(game, plan)),
     ]
     if alternatives is not None:
-        passages.append(("A shorter rule", shorter_rule_words(game, result.value, alternatives)))
+        passages.append(("A shorter rule", shorter_rule_words(game, plan, result.value, alternatives)))
     passages += [(bound_heading(result), why), *size_words(game, checked)]
     if paradox:
         passages.append(("Why this is no fallacy", paradox_words(*paradox)))

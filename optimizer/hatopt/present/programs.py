@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from hatopt.game.game import Game
-from hatopt.present.bet_words import is_lenstra_seroussi, is_majority
-from hatopt.present.cover_forms import folded
-from hatopt.present.glued_words import glued_code
 from hatopt.present.phrases import amount, paragraph, seat_names
+from hatopt.present.rules.bets import is_lenstra_seroussi, is_majority
+from hatopt.present.rules.cover_forms import folded
+from hatopt.present.rules.glued import glued_code
 from hatopt.present.strategy_words import strategy_words
 from hatopt.results.kinds import StrategyResult
 from hatopt.rules.rules import Answer

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from hatopt.expressions.vectorize import Array
-from hatopt.game.deals import list_deals
+from hatopt.game.deals import count_deals, list_deals
 from hatopt.game.facts import has_full_sight, has_independent_hats
 from hatopt.game.game import Game
 from hatopt.game.guess_or_pass import guess_or_pass
@@ -15,6 +15,7 @@ from hatopt.play.lost_deals import NONE_LOST, UNSETTLED, avoiding
 from hatopt.present.latex import prose, result_rows, tabular
 from hatopt.present.phrases import as_integer, as_name, as_text
 from hatopt.present.replay import Replay
+from hatopt.present.rules.terms import EXPORT
 from hatopt.present.strategy_words import strategy_words
 from hatopt.results.kinds import StrategyResult, jsonable
 from hatopt.results.rows import strategy_rows
@@ -24,13 +25,15 @@ from hatopt.rules.rules import observed_text
 from hatopt.runtime.errors import InputError, TooLarge
 from hatopt.runtime.notices import notify
 from hatopt.strategies.columns import columns
-from hatopt.strategies.kinds import Mixture
+from hatopt.strategies.kinds import Mixture, Strategy
 from hatopt.verifier.entry import Checked
+
+_MOST_PRINTED = 20_000
 
 
 def write(game: Game, checked: Checked[StrategyResult], format: str) -> str:
     plan, huge = checked.result.plan, _is_huge(game)
-    if format == "latex" and (plan is None or huge):
+    if format == "latex" and (plan is None or huge or _is_better_said(game, plan)):
         why = "the table is too large" if plan else "there is no strategy"
         notify(f"{why}, so this holds only the value and the bound{', with the rule in words' if plan else ''}")
         return tabular(result_rows(game, checked.result)) + (prose(strategy_words(game, plan)) if plan else "")
@@ -47,6 +50,11 @@ def write(game: Game, checked: Checked[StrategyResult], format: str) -> str:
             f"`{format}` holds one plan, and shared coins pick among {len(plan.parts)} here; use a `table`"
         )
     return WRITERS[format](game, Replay(game, plan))
+
+
+def _is_better_said(game: Game, plan: Strategy) -> bool:
+    """Whether its table would run to hundreds of pages, and its words are the whole of it."""
+    return count_deals(game) * game.n > _MOST_PRINTED and EXPORT not in strategy_words(game, plan)
 
 
 def _is_huge(game: Game) -> bool:

@@ -1,140 +1,228 @@
-"""A seat in a strategy game: what the rule answers there, and what comes of it."""
+"""A seat in a strategy game: what the rule makes of the view, and how the deal went."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, reduce
-from operator import xor
+from functools import cache, cached_property
+from itertools import islice
 
 import numpy as np
 
-from hatopt.game.facts import guesses_name_hats, has_single_answers, is_plain, is_right_by_hat
+from hatopt.expressions.vectorize import Array
+from hatopt.game.deals import count_deals, fits_table
 from hatopt.game.game import Game
 from hatopt.game.values import holds
-from hatopt.present.bet_words import bet_working
-from hatopt.present.cover_forms import folded
-from hatopt.present.numbers import readable
-from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats_json, seats_offered, some_deals
-from hatopt.present.phrases import listing, seat_names
-from hatopt.present.strategy_words import strategy_words
+from hatopt.game.views import number_views
+from hatopt.present.outcomes import is_won_or_lost
+from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats_json, seats_offered
+from hatopt.present.phrases import listing
+from hatopt.present.reasoning.names import view_text
+from hatopt.present.rules.groups import by_seat
+from hatopt.present.rules.terms import answer_words, hat_words, stack_height
+from hatopt.present.strategy_words import group_words
+from hatopt.present.worked_example import names_hats, outcome, some_deals
 from hatopt.rules.numbers import Json
-from hatopt.rules.rules import Deal
-from hatopt.runtime.errors import TooLarge
+from hatopt.rules.rules import Answer, Deal
 from hatopt.strategies import kinds, menus
-from hatopt.strategies.kinds import Row, groups, plans
+from hatopt.strategies.kinds import Row
 from hatopt.strategies.playing import play
-from hatopt.strategies.traces import PlanTrace, tally
+from hatopt.strategies.traces import PlanTrace
 from hatopt.strategies.views import rounds_heard
 
+_FEW_PLAYERS = 12
+"""A larger team has fewer deals, and its views are summed up. Of a far larger one, only this many seats are offered."""
+_MOST_DEALS = 1 << 16
 _MOST_OTHER_HATS = 3
-_MOST_PARTNERS = 8
+_MOST_RULE = 500
+"""The characters of a rule that is repeated in each reply."""
+_FEW_OPTIONS = 6
 
 
 def guessing_seats(game: Game, strategy: kinds.Strategy, judge: Judge = RULE) -> Json | None:
-    if max(game.widths[seat] for seat in seats_offered(game)) > MOST_OPTIONS * game.script.rounds:
-        raise TooLarge(f"a page offers at most {MOST_OPTIONS} answers")
-    deals, choices = some_deals(game), [plan for _, plan in plans(strategy)]
-    words = cache(lambda plan, group: _rule(game, choices[plan], group))
-    played = {deal: _PlayedDeal(game, choices[k % len(choices)], deal) for k, deal in enumerate(deals)}
+    seats = seats_offered(game)
+    seats = seats if len(seats) == game.n else seats[:_FEW_PLAYERS]
+    parts = kinds.plans(strategy)
+    hats = _deals(game, parts[0][1], seats)
+    practices = [_Practice(play(game, plan, hats)) for _, plan in parts[: len(hats)]]
+    numbers: dict[Deal, int] = {}
+
+    def dealt(seat: int) -> Iterator[Deal]:
+        for number in _chosen([own.trace for own in practices], seat) if seat in seats else ():
+            numbers[deal := practices[0].trace.deal(number)] = number
+            yield deal
 
     def asked(deal: Deal, seat: int) -> list[Question]:
-        plan = deals.index(deal) % len(choices)
+        plan = (number := numbers[deal]) % len(practices)
         coins = [f"The coins pick plan {plan + 1}."] if isinstance(strategy, kinds.Mixture) else []
-        rule = words(plan, tuple(played[deal].block(seat).seats))
-        return [played[deal].question(row, coins, rule) for row in played[deal].trace.rows if row.seat == seat]
+        return [practices[plan].question(number, row, coins) for row in practices[plan].rows(number, seat)]
 
-    return seats_json(game, lambda seat: deals, asked, judge)
+    def view(deal: Deal, seat: int) -> str:
+        return practices[numbers[deal] % len(practices)].view(numbers[deal], seat)
 
-
-def _rule(game: Game, plan: kinds.Strategy, group: tuple[int, ...]) -> str:
-    """As much of the rule as concerns the group."""
-    if len(group) < game.n and is_plain(game):
-        plan = kinds.Blocks([block for block in groups(plan, range(game.n)) if tuple(block.seats) == group])
-    return strategy_words(game, plan)
+    return seats_json(game, dealt, asked, judge, view)
 
 
-def _outcome(trace: PlanTrace, number: int) -> str:
-    game, score = trace.game, f"the team scores {readable(trace.scores[number])}"
-    if not (guesses_name_hats(game) and has_single_answers(game) and is_right_by_hat(game)):
-        return score
-    right, wrong = tally(trace.deal(number), trace.answers(number))
-    return f"{score} ({right} right, {wrong} wrong)"
+def _is_listed(game: Game) -> bool:
+    return fits_table(game) and count_deals(game) <= _MOST_DEALS
 
 
-class _PlayedDeal:
-    def __init__(self, game: Game, plan: kinds.Strategy, deal: Deal) -> None:
-        self.game, self.plan, self.deal = game, plan, deal
-        self.trace = play(game, plan, np.array([[value - part.low for value, part in zip(deal, game.rules.parts)]]))
+def _deals(game: Game, plan: kinds.Strategy, seats: Sequence[int]) -> Array:
+    """Every deal, shuffled. Of too many, a sample, with some in which a lone guess fails and those next to them."""
+    hats = some_deals(game)
+    ends, hats = hats[-2:], np.random.default_rng(1).permutation(hats)[:_MOST_DEALS]
+    if _is_listed(game) or not game.can_pass:
+        return hats
+    trace = play(game, plan, hats[:_MOST_OTHER_HATS])
+    turned = [_with_other_hats(game, deal, int(own.argmax()))[:1] for deal, own in zip(trace.hats, trace.guessed)]
+    lost = np.concatenate([*turned, ends])
+    near = [_with_other_hats(game, deal, seat)[:1] for deal in lost for seat in seats]
+    every = np.concatenate([lost, *near, hats])
+    return every[np.sort(np.unique(every, axis=0, return_index=True)[1])]
 
-    def block(self, seat: int) -> kinds.Block:
-        return next(block for block in groups(self.plan, range(self.game.n)) if seat in block.seats)
 
-    def question(self, row: Row, coins: list[str], rule: str) -> Question:
-        game, word, rounds, (seat, view, answer) = self.game, self.game.rules.answer_word, self.game.script.rounds, row
-        options, outcomes = menus.options(game.menu(seat)), []
+def _with_other_hats(game: Game, deal: Array, seat: int) -> Array:
+    """A few possible deals that differ from this one only in the seat's hat."""
+    rules, worn = game.rules, (deal[: game.n] + game.rules.low).tolist()
+    odds = game.odds[seat]
+    free = [hat for hat in odds if hat != worn[seat] and not (rules.bag and worn.count(hat) >= odds[hat])]
+    hats = np.tile(deal, (len(free), 1))
+    hats[:, seat] = [hat - rules.low for hat in free]
+    return (hats[holds(rules.where, hats, rules)] if rules.where and free else hats)[:_MOST_OTHER_HATS]
+
+
+def _chosen(traces: Sequence[PlanTrace], seat: int) -> list[int]:
+    """The seat's deals, which take the plans in turn. It guesses in about half, and a third of those go badly."""
+    game, rows = traces[0].game, np.arange(len(traces[0].hats))
+    spoke = np.stack([own.guessed[:, seat] for own in traces])[rows % len(traces), rows]
+    count = 12 if game.n <= _FEW_PLAYERS else 6
+    if spoke.all() or not spoke.any():
+        return rows[:count].tolist()
+    scores = np.stack([own.scores for own in traces])[rows % len(traces), rows]
+    best = scores == scores.max()
+    found = [*rows[spoke & best][: count // 3], *rows[spoke & ~best][: count // 6]]
+    found += [*rows[~spoke][: max(len(found), 2)]]
+    return list(map(int, np.random.default_rng(seat).permutation(found)))
+
+
+class _Practice:
+    """One plan, played on the deals that the seats draw on."""
+
+    def __init__(self, trace: PlanTrace) -> None:
+        self.trace, self.game, self.groups = trace, trace.game, by_seat(trace.game, trace.plan)
+        self.rule = cache(lambda group: group_words(self.game, [group]))
+        self.rows = cache(lambda number, seat: trace.rows_in(number, [seat]))
+        self.views = cache(lambda seat: number_views(self.game, seat, trace.hats)[0])
+
+    def view(self, number: int, seat: int) -> str:
+        summed_up = self.game.n > _FEW_PLAYERS or stack_height(self.game.rules)
+        notes = self.groups[seat].notes(self.rows(number, seat)[0]) if summed_up else []
+        return f"You {listing(notes) if notes else view_text(self.game, seat, self.trace.deal(number), 'see', 'are')}."
+
+    def question(self, number: int, row: Row, coins: list[str]) -> Question:
+        game, group, (seat, view, answer) = self.game, self.groups[row.seat], row
+        options, rounds = self._options(row), game.script.rounds
         heard = [
-            f"{game.players[other]} said: {', then '.join(map(word, said))}."
+            f"{game.players[other]} {', then '.join(self._did(own) for own in said)}"
             for other, said in rounds_heard(game, seat, view).items()
         ]
-        why = [*self._working(seat), f"The rule: {rule}"]
+        heard = [f"{own}." for own in heard] if len(heard) < _FEW_OPTIONS else [f"{listing(heard)}."]
+        why = [f"The rule: {rule}"] if len(rule := self.rule(group)) <= _MOST_RULE else []
+        why += self._steps(row)
+        hand = _Hand(self, number, row)
         if answer is not None or view.round == rounds:
-            why.append(f"By the rule, {_outcome(self.trace, 0)}. {self._otherwise(seat)}".strip())
-        if rounds == 1 and not any(seat in heard for heard in game.hears):
-            outcomes = self._with_each_answer(seat)
+            why.append(hand.verdict())
         ask = f"Round {view.round}. What do you say?" if rounds > 1 else "What do you say?"
-        return Question(coins + heard, ask, list(map(word, options)), [options.index(answer)], why, outcomes)
+        words = [answer_words(game.rules, option) for option in options]
+        return Question(coins + heard, ask, words, [options.index(answer)], why, list(map(hand.departure, options)))
 
-    def _with_each_answer(self, seat: int) -> list[str]:
-        """What comes of each answer of a seat that nobody hears."""
-        count = self.game.widths[seat]
-        said = self.trace.said.repeat(count, axis=0)
-        said[:, seat] = range(count)
-        trace = replace(self.trace, hats=self.trace.hats.repeat(count, axis=0), said=said)
-        return [f"With your answer, {_outcome(trace, number)}." for number in range(count)]
+    def _did(self, answer: Answer) -> str:
+        return "passed" if answer is None else f"said {answer_words(self.game.rules, answer)}"
 
-    def _otherwise(self, seat: int) -> str:
-        """How it would have gone with other hats that the seat cannot tell from their own."""
-        game, rules, found = self.game, self.game.rules, []
-        for hat in [hat for hat in game.odds[seat] if hat != self.deal[seat]][:_MOST_OTHER_HATS]:
-            hats = self.trace.hats.repeat(2, axis=0)
-            hats[1, seat] = hat - rules.low
-            if rules.bag and self.deal[: game.n].count(hat) >= game.odds[seat][hat]:
-                continue
-            if rules.where and not holds(rules.where, hats, rules).all():
-                continue
-            if (trace := play(game, self.plan, hats)).looks_the_same(seat):
-                outcome = _outcome(trace, 1)
-                found.append(f"With {rules.hat_name(hat)} on your head all looks the same to you, and {outcome}.")
-        return " ".join(found)
+    def _steps(self, row: Row) -> list[str]:
+        """What the rule makes of the view, a paragraph for each case that it tries."""
+        group = self.groups[row.seat]
+        cases, notes, working = group.cases(row), group.notes(row), group.working(row)
+        steps = [f"You {listing(own)}." for own in (notes if working or not cases else [], working) if own]
+        does = "pass" if row.answer is None else f"say {answer_words(self.game.rules, row.answer)}"
+        return [*cases, " ".join([*steps, f"So you {does}."])]
 
-    def _working(self, seat: int) -> list[str]:
-        """The seat's partners, and the arithmetic of a sum or a code."""
-        game, (seats, part), name = self.game, self.block(seat), self.game.rules.hat_name
-        place, colors, others = list(seats).index(seat), list(game.odds[seat]), [k for k in seats if k != seat]
-        found = []
-        if _MOST_PARTNERS < len(seats) < game.n and not isinstance(part, kinds.Fixed):
-            found.append(f"Your group is {seat_names(game.players, seats)}.")
-        elif 1 < len(seats) < game.n and not isinstance(part, kinds.Fixed):
-            partners = listing(game.players[other] for other in others)
-            found.append(f"Your partner is {partners}." if len(others) == 1 else f"Your partners are {partners}.")
-        if isinstance(part, kinds.Sum) and len(seats) == len(colors) == 2:
-            alike = "different colours" if part.residues[place] else "the same colour"
-            other = others[0]
-            found.append(
-                f"You bet that you two wear {alike}, and {game.players[other]} wears {name(self.deal[other])}."
-            )
-        elif isinstance(part, kinds.Sum):
-            total, bet = sum(colors.index(self.deal[other]) for other in others), part.residues[place]
-            found.append(
-                f"With the colours numbered from 0, the others' hats add up to {total}. You bet that the whole sum "
-                f"leaves {bet} on division by {len(colors)}, which needs {(bet - total) % len(colors)} from you."
-            )
-        elif isinstance(part, kinds.Cover) and (columns := folded(part).columns):
-            numbers = {k: int(column, 2) for k, column in zip(seats, columns)}
-            seen = [numbers[other] for other in others if self.deal[other] == colors[1]]
-            found.append(
-                f"Your number is {numbers[seat]}. The numbers of the {name(colors[1])} hats that you see "
-                f"({listing(seen)}) have the XOR {reduce(xor, seen, 0)}."
-            )
-        elif isinstance(part, kinds.Bets):
-            working = bet_working(game, part, seats, self.deal, seat)
-            found.append(f"Your number is {int(part.columns[place], 2)}, and you get {working}.")
-        return [" ".join(found)] if found else []
+    def _options(self, row: Row) -> Sequence[Answer]:
+        """The menu or, of a long one, the answers that the rule chooses between or a few around its own."""
+        options = menus.options(self.game.menu(row.seat))
+        if len(options) <= MOST_OPTIONS:
+            return options
+        start = options.index(row.answer) // _FEW_OPTIONS * _FEW_OPTIONS
+        return self.groups[row.seat].candidates(row) or options[start : start + _FEW_OPTIONS]
+
+
+class _Hand:
+    """One question in one deal, beside the other deals that look the same to the player."""
+
+    def __init__(self, practice: _Practice, number: int, row: Row) -> None:
+        self.practice, self.trace, self.game, self.number, self.row = (
+            practice,
+            practice.trace,
+            practice.game,
+            number,
+            row,
+        )
+        self.hat = self.trace.deal(number)[row.seat]
+
+    @cached_property
+    def rivals(self) -> list[int]:
+        """The player's other hats that fit the view. They are all of them only if the deals are listed."""
+        game, seat, trace, number = self.game, self.row.seat, self.trace, self.number
+        if _is_listed(game):
+            views = self.practice.views(seat)
+        else:
+            hats = np.concatenate([trace.hats[[number]], _with_other_hats(game, trace.hats[number], seat)])
+            trace, number, views = play(game, trace.plan, hats), 0, number_views(game, seat, hats)[0]
+        same = views == views[number]
+        for other in game.listens[seat]:
+            said, over = trace.said[:, other].astype(np.int64), self.row.view.round - (other not in game.hears[seat])
+            heard = np.minimum(said, over * len(game.guesses(other)))
+            same &= heard == heard[number]
+        return [hat for hat in (np.unique(trace.hats[same, seat]) + game.rules.low).tolist() if hat != self.hat]
+
+    def _doubt(self, answer: Answer) -> str:
+        """Why the player could not be sure of a guess that is right. Empty if no other hat is known to fit."""
+        missed = (hat_words(self.game.rules, hat) for hat in self.rivals if not _names(answer, hat))
+        hats = list(islice(missed, _MOST_OTHER_HATS))
+        return f"with {listing(hats, 'or')} on your head, all would have looked the same to you" if hats else ""
+
+    def verdict(self) -> str:
+        """How the deal went by the rule."""
+        game, (seat, _, answer) = self.game, self.row
+        team = f"By the rule, {outcome(self.trace, self.number)}."
+        if is_won_or_lost(game.rules) and not self.trace.scores[self.number]:
+            team += " This is a deal that the plan gives up."
+        if answer is None or not names_hats(game):
+            return team
+        if not _names(answer, self.hat):
+            return f"That guess is unlucky: you wear {hat_words(game.rules, self.hat)}. {team}"
+        if doubt := self._doubt(answer):
+            return f"That guess is right, but lucky: {doubt}. {team}"
+        if _is_listed(game) or self.practice.groups[seat].is_sure(seat):
+            return f"That guess was certain to be right: with everyone following the rule, nothing else fits. {team}"
+        return f"That guess is right. {team}"
+
+    def departure(self, answer: Answer) -> str:
+        """What comes of giving this answer in place of the rule's."""
+        game, seat, parts = self.game, self.row.seat, []
+        if answer == self.row.answer:
+            return ""
+        if answer is not None and names_hats(game):
+            if not _names(answer, self.hat):
+                parts.append("Your own guess is wrong.")
+            else:
+                doubt = self._doubt(answer)
+                parts.append(f"Your own guess is right{f', but merely lucky: {doubt}' if doubt else ''}.")
+        if any(seat in heard for heard in game.listens):
+            return " ".join([*parts, "Those who hear you count on the rule, so you may mislead them."])
+        said = self.trace.said[[self.number]]
+        said[0, seat] = game.position(seat, answer, self.row.view.round)
+        trace = replace(self.trace, hats=self.trace.hats[[self.number]], said=said)
+        return " ".join([*parts, f"With your answer, {outcome(trace, 0)}."])
+
+
+def _names(answer: Answer, hat: int) -> bool:
+    return hat in answer if isinstance(answer, tuple) else hat == answer

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from hatopt.expressions.evaluate import Value
 from hatopt.game.game import Game
 from hatopt.present.phrases import counted, is_told, listing
-from hatopt.rules.rules import Answer, Rules
+from hatopt.present.rules.telling import Telling
+from hatopt.present.rules.terms import EXPORT, answer_words, hat_words, observed_words
+from hatopt.rules.rules import Answer
 from hatopt.rules.script import Sharing
-from hatopt.rules.syntax import Node, var
-from hatopt.strategies.kinds import Row, Strategy, observation_text
+from hatopt.strategies.kinds import Row, Strategy
 from hatopt.strategies.playing import rows_of
 from hatopt.strategies.sharing import ViewByCounts, ViewByPlace, rule_cases, shared_view
 from hatopt.strategies.views import anyone_observes, rounds_heard
@@ -21,13 +21,20 @@ _ONE_RULE = {
 }
 
 
-def view_words(game: Game, strategy: Strategy) -> str:
+class ByViews(Telling[Strategy]):
+    is_for_one_round = False
+
+    def statement(self) -> str:
+        return _view_words(self.game, self.plan)
+
+
+def _view_words(game: Game, strategy: Strategy) -> str:
     sharing, cases = game.script.sharing, rule_cases(game, rows := rows_of(game, strategy))
     spoken = sorted((row for row in cases if row.answer is not None), key=lambda row: row.view.round)
     if not spoken:
         return "Always pass."
     if len(spoken) > _MOST_LINES:
-        table = f"A table of {counted(len(rows), 'row')}; `hatopt export --format table` writes it out."
+        table = f"A table of {counted(len(rows), 'row')}; {EXPORT} table` writes it out."
         return f"{_ONE_RULE[sharing]} {table}" if sharing else table
     lines = [f"{_ONE_RULE[sharing]} A line applies if it lists all that you know."] if sharing else []
     lines += [_line(game, row) for row in spoken]
@@ -37,7 +44,7 @@ def view_words(game: Game, strategy: Strategy) -> str:
 
 
 def _line(game: Game, row: Row) -> str:
-    word, has_rounds = game.rules.answer_word(row.answer), game.script.rounds > 1
+    word, has_rounds = answer_words(game.rules, row.answer), game.script.rounds > 1
     if game.script.sharing:
         act, known = f"say {word}" if has_rounds else f"Say {word}", _shared_conditions(game, row)
     else:
@@ -48,10 +55,10 @@ def _line(game: Game, row: Row) -> str:
 
 def _own_conditions(game: Game, row: Row) -> list[str]:
     (seat, view, _), names = row, game.players
-    known = [f"{names[other]} wears {game.rules.hat_name(hat)}" for other, hat in sorted(view.seen.items())]
+    known = [f"{names[other]} wears {hat_words(game.rules, hat)}" for other, hat in sorted(view.seen.items())]
     known += [f"{names[other]} {_said(game, said)}" for other, said in sorted(rounds_heard(game, seat, view).items())]
-    if about := game.script.observed(seat):
-        known.append(is_told(f"{names[seat]} is", _observation(game.rules, about.tree, view.observed)))
+    if game.script.observed(seat):
+        known.append(is_told(f"{names[seat]} is", observed_words(game, seat, view.observed)))
     return known
 
 
@@ -59,26 +66,12 @@ def _shared_conditions(game: Game, row: Row) -> list[str]:
     view = shared_view(game, row.seat, row.view)
     known = _by_counts(game, view) if isinstance(view, ViewByCounts) else _by_place(game, view)
     if anyone_observes(game):
-        # One rule reads the bare value, whose names may differ from seat to seat.
-        texts = {about.text for about in map(game.script.observed, range(game.n)) if about}
-        own = game.script.observed(row.seat) if len(texts) == 1 else None
-        known.append(is_told("you are", _observation(game.rules, own.tree if own else None, view.observed)))
+        known.append(is_told("you are", observed_words(game, row.seat, view.observed)))
     return known
 
 
-def _observation(rules: Rules, node: Node | None, value: Value) -> str:
-    """The value, with the name of each hat or unknown that is observed as it is."""
-    if node and node.op == "tuple" and isinstance(value, tuple):
-        return f"({', '.join(_observation(rules, *pair) for pair in zip(node.args, value))})"
-    if node and node.op == "index" and node.args[0] == var("hats") and isinstance(value, int):
-        place = node.args[1].value
-        if node.args[1].op == "const" and isinstance(place, int) and place >= 0:
-            return str(rules.parts[place].label(value))
-    return (node and rules.named_list(node, value)) or observation_text(value, "nothing")
-
-
 def _said(game: Game, by_round: tuple[Answer, ...]) -> str:
-    word = game.rules.answer_word(by_round[-1])
+    word = answer_words(game.rules, by_round[-1])
     if game.script.rounds == 1:
         return f"said {word}"
     if by_round[-1] is None:
@@ -87,7 +80,7 @@ def _said(game: Game, by_round: tuple[Answer, ...]) -> str:
 
 
 def _by_place(game: Game, view: ViewByPlace) -> list[str]:
-    hats = [(place, f"wears {game.rules.hat_name(hat)}") for place, hat in sorted(view.seen)]
+    hats = [(place, f"wears {hat_words(game.rules, hat)}") for place, hat in sorted(view.seen)]
     answers = [(place, _said(game, said)) for place, said in sorted(view.heard)]
     return [f"the player {counted(place, 'seat')} on {does}" for place, does in hats + answers]
 
@@ -99,6 +92,6 @@ def _by_counts(game: Game, view: ViewByCounts) -> list[str]:
     rules = game.rules
     known = [f"you see {tallied(Counter(map(rules.hat_name, view.seen)).items())}"] if view.seen else []
     for past in range(view.round):
-        if counts := sorted((rules.answer_word(said), count) for (when, said), count in view.heard if when == past):
+        if counts := sorted((answer_words(rules, said), count) for (when, said), count in view.heard if when == past):
             known.append(f"you heard {tallied(counts)}" + (f" in round {past + 1}" if game.script.rounds > 1 else ""))
     return known

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hatopt.game.game import Game
 from hatopt.present.phrases import listing
-from hatopt.present.rule_terms import colors_of
+from hatopt.present.rules.terms import answer_words
 from hatopt.strategies.kinds import Rule, View
 from hatopt.strategies.line_rules import rule_by_view
 from hatopt.verifier.entry import Rejected
@@ -31,7 +31,7 @@ def table_key(game: Game, seats: Sequence[int]) -> str:
     circle = "table" if list(seats) == list(range(game.n)) else "group"
     return (
         f"Look at your two neighbours round the {circle}. Take the row for the hat of the one before you. It lists "
-        f"your answers for when the one after you wears {listing(colors_of(game, seats), 'or')}, in that order."
+        f"your answers for when the one after you wears {listing(map(game.rules.hat_name, game.odds[seats[0]]), 'or')}, in that order."
     )
 
 
@@ -42,7 +42,7 @@ def neighbour_table(game: Game, rule: Rule, seats: Sequence[int], member: int) -
     def entry(before: int, after: int) -> str:
         view = View({(member - 1) % size: before, (member + 1) % size: after}, {})
         try:
-            return rules.answer_word(say(member, view, 0))
+            return answer_words(rules, say(member, view, 0))
         except Rejected:
             return "anything"
 

@@ -1,4 +1,4 @@
-"""A `rule` strategy in words."""
+"""The lines of a `rule` strategy in words."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -6,71 +6,19 @@ from typing import NamedTuple
 
 from hatopt.game.facts import guesses_name_hats
 from hatopt.game.game import Game
-from hatopt.present.neighbour_words import neighbour_table, table_key, wants_tables
-from hatopt.present.phrases import NUMBERS, is_told, listing, numbered, seat_names
-from hatopt.present.rule_terms import numbering, order_of
+from hatopt.present.phrases import NUMBERS, is_told, listing
+from hatopt.present.rules.terms import TIMES, answer_words, hat_words, observed_words
 from hatopt.rules.rules import Answer
-from hatopt.strategies.kinds import (
-    FIRST,
-    HIDDEN,
-    LAST,
-    OBSERVED,
-    ROUND,
-    Feature,
-    Rule,
-    RuleLine,
-    Total,
-    observation_text,
-)
+from hatopt.strategies.kinds import FIRST, HIDDEN, LAST, OBSERVED, ROUND, Feature, RuleLine, Total, observation_text
 from hatopt.strategies.views import observations
-
-
-def rule_words(game: Game, lists: Sequence[Sequence[RuleLine]], seats: Sequence[int]) -> str:
-    rule = Rule(lists)
-    tables = wants_tables(game, rule, seats)
-    lead = [table_key(game, seats)] if tables else list(_terms(game, rule, seats))
-    speakers: dict[str, list[int]] = {}
-    for member, lines in enumerate(lists[: len(seats)]):
-        own = seats[member :: len(lists)]
-        if tables:
-            words = neighbour_table(game, rule, seats, member)
-        else:
-            words = f" {_Words(game, seats, own, rule.late).sentence(lines)}"
-        speakers.setdefault(words, []).extend(own)
-    if len(speakers) == 1:
-        return "\n".join([*lead, *map(str.strip, speakers)])
-    return "\n".join([*lead, *(f"{_players(game, sorted(own))}:{words}" for words, own in speakers.items())])
-
-
-def _players(game: Game, seats: Sequence[int]) -> str:
-    """Their names or, for many at even steps, `Players 1, 4, 7, ..., 28`."""
-    steps = {b - a for a, b in pairwise(seats)}
-    if len(seats) < 5 or len(steps) > 1 or steps == {1}:
-        return seat_names(game.players, seats)
-    counting = "" if numbered(game.players, seats) else " in seat order"
-    return f"Players {', '.join(str(seat + 1) for seat in seats[:3])}, ..., {seats[-1] + 1}{counting}"
-
-
-def _terms(game: Game, rule: Rule, seats: Sequence[int]) -> Iterator[str]:
-    """What a reader must know before the lines."""
-    kinds, rules = {kind for kind, _ in rule.features}, game.rules
-    colors = rules.colors or [str(rules.hat_name(hat)) for hat in range(len(rules.hat_values))]
-    if "xor" in kinds:
-        yield f"Take the numbers 1 to {len(seats)} in {order_of(seats)}. A colour's XOR is that of the numbers of those you see in it."
-    if "lowest" in kinds:
-        yield "A hat's first 1 is the place of its lowest binary 1, counting from 0. For the hat 0 it is 0."
-    totals = [say for lines in rule.lists for _, say in lines if isinstance(say, Total)]
-    if colors and (totals or kinds & {"sum", "heard-sum"}):
-        yield numbering(colors)
-    if game.can_pass and any(kind.startswith("said") for say in totals for (kind, _), _ in say.terms):
-        yield "In a sum, a pass counts as 0."
 
 
 def _number(count: int) -> str:
     return NUMBERS[count] if 0 <= count < 10 else str(count)
 
 
-def _how_many(counts: Sequence[int], most: int) -> str:
+def _how_many(counts: Sequence[int], most: int) -> str | None:
+    """Words to put before a noun, if the counts have any."""
     if len(counts) > 1 and list(counts) == list(range(counts[0], most + 1)):
         return f"at least {_number(counts[0])}"
     if len(counts) > 1 and list(counts) == list(range(len(counts))):
@@ -78,7 +26,9 @@ def _how_many(counts: Sequence[int], most: int) -> str:
     for start, parity in enumerate(["even", "odd"]):
         if len(counts) > 3 and list(counts) == list(range(start, most + 1, 2)):
             return f"an {parity} number of"
-    return ("exactly " if len(counts) == 1 and counts[0] > 0 else "") + _any_of(counts, _number)
+    if len(counts) == 1:
+        return f"exactly {_number(counts[0])}" if counts[0] else "no"
+    return _any_of(counts, _number) if len(counts) == 2 and counts[0] else None
 
 
 def _any_of(values: Sequence[int], word: Callable[[int], object] = str) -> str:
@@ -109,7 +59,7 @@ def _whole(values: Collection[_Value]) -> list[int]:
 _Line = tuple[list[_Test], Answer | Total]
 
 
-class _Words:
+class LineWords:
     def __init__(self, game: Game, members: Sequence[int], speakers: Sequence[int], late: bool) -> None:
         self.game, self.rules, self.members, self.speakers = game, game.rules, members, speakers
         self.place = {seat: member for member, seat in enumerate(members)}
@@ -119,19 +69,27 @@ class _Words:
         )
 
     def sentence(self, entries: Sequence[RuleLine]) -> str:
-        lines = list(self._lines(entries))
-        clauses = self._mirrored(lines) or [
-            f"if {' and '.join(map(self._test, tests))}, {self._act(say)}" for tests, say in lines if tests
-        ]
-        last = [
-            ("otherwise " if clauses else "" if isinstance(say, Total) else "always ") + self._act(say)
-            for tests, say in lines
-            if not tests
-        ]
-        text = "; ".join([*clauses[:1], *(f"failing that, {clause}" for clause in clauses[1:]), *last])
-        return text[0].upper() + text[1:] + "."
+        *cases, last = self.cases(entries) or ["never answer"]
+        if last.startswith("if "):
+            cases, last = [*cases, last], ""
+        if not cases:
+            return f"{last[0].upper()}{last[1:]}."
+        end = f"{'; o' if len(cases) == 1 else '. O'}therwise {last}" if last else ""
+        return f"I{'. Otherwise, '.join(cases)[1:]}{end}."
 
-    def _lines(self, entries: Sequence[RuleLine]) -> Iterator[_Line]:
+    def cases(self, entries: Sequence[RuleLine]) -> list[str]:
+        """A clause for each line, such as `if P2 wears red, pass`."""
+        lines = list(self.lines(entries))
+        if mirrored := self.mirrored(lines):
+            return [mirrored, self.act(lines[-1][1])]
+        if len(lines) == 1 and not lines[0][0] and not isinstance(lines[0][1], Total):
+            return [f"always {self.act(lines[0][1])}"]
+        return [
+            f"if {' and '.join(map(self._test, tests))}, {self.act(say)}" if tests else self.act(say)
+            for tests, say in lines
+        ]
+
+    def lines(self, entries: Sequence[RuleLine]) -> Iterator[_Line]:
         """The lines that can apply, without the tests that always hold. A malformed line of a verified rule never does."""
         for asked, say in entries:
             ranges = ((test, self._possible(test.of)) for test in asked)
@@ -185,23 +143,32 @@ class _Words:
                         found.add(HIDDEN)
         return [*_whole(found), *(value for value in (None, HIDDEN) if value in found)]
 
-    def _act(self, answer: Answer | Total) -> str:
+    def act(self, answer: Answer | Total) -> str:
         verb = "guess" if guesses_name_hats(self.game) else "say"
         if isinstance(answer, Total):
             return f"{verb} {self._total(answer)}"
-        if isinstance(answer, tuple):
-            return f"{verb} {listing(map(self.rules.answer_word, answer))}"
-        return "pass" if answer is None else f"{verb} {self.rules.answer_word(answer)}"
+        return "pass" if answer is None else f"{verb} {answer_words(self.rules, answer)}"
+
+    def terms(self, total: Total) -> list[tuple[Feature, int]]:
+        """The terms that can count, with no negative weight where the speakers have one number of choices."""
+        q, *other = {len(self.game.choices(seat)) for seat in self.speakers}
+        terms = [(of, times if other else times % q) for of, times in total.terms]
+        return [(of, times) for of, times in terms if times and any(_whole(self._possible(of)))]
 
     def _total(self, total: Total) -> str:
-        terms = [(of, times) for of, times in total.terms if times and any(_whole(self._possible(of)))]
-        factors = {times: "" if abs(times) == 1 else f"{abs(times)} \N{MULTIPLICATION SIGN} " for _, times in terms}
-        text = "".join(f" {'-' if times < 0 else '+'} {factors[times]}{self._term(of)}" for of, times in terms)
-        sizes = {len(self.game.choices(seat)) for seat in self.speakers}
-        modulo = f"modulo {min(sizes) if len(sizes) == 1 else 'your number of choices'}"
-        if len(total.plus) > 1:
-            return f"each of k{text}, {modulo}, for k = {listing(total.plus)}"
-        return f"{f'{total.plus[0]}{text}'.removeprefix('0 + ')}, {modulo}"
+        menus = {tuple(self.game.choices(seat)) for seat in self.speakers}
+        terms = [
+            self._term(of) if times == 1 else f"{times} {TIMES} {self._term(of)}" for of, times in self.terms(total)
+        ]
+        q, low = len(menu := min(menus)), menu[0]
+        if len(menus) == 1 and list(total.plus) == [0] and len(terms) == 1:
+            [(of, times)] = self.terms(total)
+            if times == 1 and set(_whole(self._possible(of))) <= set(menu):
+                return terms[0]
+        sums = listing(" + ".join([*terms, str(plus)] if plus or not terms else terms) for plus in total.plus)
+        what = f"remainder{'s' if total.plus[1:] else ''} of {sums}"
+        what += f" on division by {q if len(menus) == 1 else 'your number of choices'}"
+        return f"the number from {low} up that has the {what}" if low else f"the {what}"
 
     def _term(self, of: Feature, in_total: bool = True) -> str:
         kind, what = of
@@ -212,9 +179,9 @@ class _Words:
         if kind in ("sum", "heard-sum"):
             added = "the sum of the " + ("hats that you see" if kind == "sum" else "guesses that you heard")
             same = {len(self.game.choices(seat)) for seat in self.speakers} == {what}
-            return added if same and in_total else f"({added}, modulo {what})"
+            return added if same and in_total else f"(the remainder of {added} on division by {what})"
         if kind == "heard":
-            return f"the number of answers '{self.rules.answer_word(what)}' that you heard"
+            return f"the number of players whom you heard {self._say(what)}"
         assert isinstance(what, int)
         if kind in ("count", "parity", "xor"):
             name = self.rules.hat_name(what)
@@ -223,13 +190,16 @@ class _Words:
         noun = "answer" if kind.startswith("said") else "hat"
         thing = f"the {noun} of {self._who(kind, what)}" if "-" in kind else f"{self._who(kind, what)}'s {noun}"
         if kind == "lowest":
-            thing = f"the first 1 of {thing}"
+            thing = f"the place of the lowest 1 in {thing}"
         return f"{thing} (0 if unknown)" if HIDDEN in self._possible(of) else thing
+
+    def _say(self, answer: Answer) -> str:
+        return "pass" if answer is None else f"say {answer_words(self.rules, answer)}"
 
     def _who(self, kind: str, what: int) -> str:
         return self._relative(what) if kind.endswith("-after") else self.rules.players[self.members[what]]
 
-    def _mirrored(self, lines: list[_Line]) -> list[str] | None:
+    def mirrored(self, lines: list[_Line]) -> str | None:
         """One clause for two lines that differ only in swapping the two colours."""
         sights, hats = set(map(len, self.sees.values())), self.game.odds[self.members[0]]
         two_colors = all(self.rules.sizes[seat] == len(self.game.odds[seat]) == 2 for seat in self.members)
@@ -245,9 +215,9 @@ class _Words:
         if set(meanings) != set(hats) or (counts := meanings[min(hats)]) != meanings[max(hats)]:
             return None
         if counts in ([0], [seen]) and seen > 1:
-            return [f"if you see {_number(seen)} alike, guess {'that' if counts == [seen] else 'the other'} colour"]
-        if counts != [0] and not set(counts) & {seen - k for k in counts}:
-            return [f"if you see {_how_many(counts, seen)} of one colour, guess that colour"]
+            return f"if you see {_number(seen)} alike, guess {'that' if counts == [seen] else 'the other'} colour"
+        if counts != [0] and not set(counts) & {seen - k for k in counts} and (many := _how_many(counts, seen)):
+            return f"if you see {many} of one colour, guess that colour"
         return None
 
     def _test(self, test: _Test) -> str:
@@ -255,22 +225,16 @@ class _Words:
         if kind == "round":
             return f"it is round {listing(values, 'or')}"
         if test.of == OBSERVED:
-            return is_told("you are", listing(("nothing" if value == HIDDEN else value for value in values), "or"))
+            return is_told("you are", " or ".join(self._observed(values)))
         if test.of in (FIRST, LAST):
             return f"you are {'' if values[0] else 'not '}the {kind} player"
         if kind in ("sum", "heard-sum"):
-            return f"{self._term(test.of, in_total=False)[1:-1]}, is {_any_of(_whole(values))}"
+            return f"{self._term(test.of, in_total=False)[1:-1]} is {_any_of(_whole(values))}"
         if kind in ("xor", "lowest"):
             cases = ("unseen" if value == HIDDEN else value for value in values)
             return f"{self._term(test.of).removesuffix(' (0 if unknown)')} is {listing(cases, 'or')}"
         if kind in ("count", "heard"):
-            many = _how_many(_whole(values), len(possible) - 1)
-            plural = "" if many.endswith(" one") else "s"
-            if kind == "count" and isinstance(what, int):
-                return f"you see {many} {self.rules.hat_name(what)} hat{plural}"
-            if what is None:
-                return f"you heard {many} pass{plural and 'es'}"
-            return f"you heard {many} answer{plural} of '{self.rules.answer_word(what)}'"
+            return self._count(test)
         assert isinstance(what, int)
         if kind == "parity":
             return f"you see an {'odd' if values[0] else 'even'} number of {self.rules.hat_name(what)} hats"
@@ -282,6 +246,22 @@ class _Words:
             return f"you {lack} that {self._clause(who, kind, [value for value in possible if value not in values])}"
         clause = self._clause(who, kind, values)
         return f"you {sense} that {clause}" if HIDDEN in possible else clause
+
+    def _observed(self, values: Collection[_Value]) -> Collection[str]:
+        told = ((seat, value) for seat in self.speakers for value in observations(self.game, seat))
+        return dict.fromkeys(
+            observed_words(self.game, *own) for own in told if observation_text(own[1], HIDDEN) in values
+        )
+
+    def _count(self, test: _Test) -> str:
+        (kind, what), counts = test.of, _whole(test.values)
+        if not (many := _how_many(counts, len(test.possible) - 1)):
+            others = [k for k in _whole(test.possible) if k not in counts]
+            return f"{self._term(test.of)} is {f'not {others[0]}' if len(others) == 1 else _any_of(counts)}"
+        plural = "" if many.endswith(" one") else "s"
+        if kind == "count" and isinstance(what, int):
+            return f"you see {many} {self.rules.hat_name(what)} hat{plural}"
+        return f"you heard {'nobody' if many == 'no' else f'{many} player{plural}'} {self._say(what)}"
 
     def _relative(self, steps: int) -> str:
         steps %= len(self.members)
@@ -295,7 +275,7 @@ class _Words:
 
     def _clause(self, who: str, kind: str, values: list[_Value]) -> str:
         if kind.startswith("hat"):
-            return f"{who} wears {listing(map(self.rules.hat_name, _whole(values)), 'or')}"
+            return f"{who} wears {listing((hat_words(self.rules, hat) for hat in _whole(values)), 'or')}"
         said = [f"said {self.rules.answer_word(value)}" for value in _whole(values)]
         if None in values:
             said.append("passed")

@@ -1,0 +1,73 @@
+"""The terms that the words of any strategy lean on."""
+
+from collections.abc import Sequence
+
+from hatopt.expressions.evaluate import Value
+from hatopt.game.game import Game
+from hatopt.present.phrases import counted, listing
+from hatopt.present.reasoning.names import value_text
+from hatopt.present.statement_words import observation_words
+from hatopt.rules.rules import Answer, Rules
+
+XOR = "To XOR numbers, add them in binary with no carry: 5 XOR 3 is 6. "
+"""A statement has it before its first XOR."""
+EXPORT = "`hatopt export --format"
+"""A statement that leaves something out names the command that writes it."""
+TIMES = "\N{MULTIPLICATION SIGN}"
+_MOST_NUMBERED = 8
+_MOST_COLORS = 5
+
+
+def order_of(seats: Sequence[int]) -> str:
+    """A group that is out of seat order is introduced by its names, "in that order"."""
+    return "seat order" if list(seats) == sorted(seats) else "that order"
+
+
+def numbering(colors: Sequence[str], first: int = 0) -> str:
+    """How hats count in a sum, with a space after it. Nothing, if they count as themselves."""
+    if list(colors) == [str(first + k) for k in range(len(colors))]:
+        return ""
+    if len(colors) > _MOST_NUMBERED:
+        return (
+            f"Number the colours from 0 to {len(colors) - 1} in the game's order: {colors[0]}, {colors[1]} and so on. "
+        )
+    return f"Count {listing(f'{name} as {k}' for k, name in enumerate(colors))}. "
+
+
+def stack_height(rules: Rules) -> int:
+    """The number of binary places in a hat, if the game reads hats place by place. Otherwise 0."""
+    shifted = any(">>" in own.operations for own in (rules.score, rules.right_when) if own)
+    plain = not (rules.colors or rules.hat_values or rules.low or rules.answers_name_hats)
+    return (max(rules.sizes) - 1).bit_length() if shifted and plain else 0
+
+
+def hat_words(rules: Rules, hat: int) -> str:
+    """A hat's name. A stack also shows its places, as in `5 = 101`."""
+    height = stack_height(rules)
+    return f"{hat} = {hat:0{height}b}" if height > 1 else str(rules.hat_name(hat))
+
+
+def answer_words(rules: Rules, answer: Answer) -> str:
+    """Several guesses read `red and blue`."""
+    return listing(map(rules.answer_word, answer if isinstance(answer, tuple) else [answer]))
+
+
+def hats_counted(count: int, color: object) -> str:
+    return counted(count, f"{color} hat") if count else f"no {color} hats"
+
+
+def by_counts(rules: Rules, hats: Sequence[int]) -> str:
+    if len(worn := sorted(set(hats))) > _MOST_COLORS:
+        return f"{len(hats)} hats of {len(worn)} colours"
+    return listing(hats_counted(hats.count(hat), rules.hat_name(hat)) for hat in worn)
+
+
+def observed_words(game: Game, seat: int, value: Value) -> str:
+    """What follows "is told": `that coin is tails`. One rule for all reads the bare value, which is then `tails`."""
+    if value is None or not (about := game.script.observed(seat)):
+        return "nothing"
+    if game.script.sharing and len(set(map(game.script.observed, range(game.n)))) > 1:
+        return value_text(game, about.tree, value)
+    several = about.tree.op == "tuple" and isinstance(value, tuple) and len(value) > 1
+    parts = zip(about.tree.args, value) if several and isinstance(value, tuple) else [(about.tree, value)]
+    return observation_words(game.rules, seat, about, value, [value_text(game, *part) for part in parts])
