@@ -186,7 +186,7 @@ def test_text_stays_text_and_ids_do_not_clash():
     for svg in svgs:
         assert NASTY in texts(svg) and "<script" not in svg and "<style" not in svg
         assert set(re.findall(r'(?:href="#|url\(#)([^")]+)', svg)) <= set(re.findall(r' id="([^"]+)', svg))
-    assert {"a$^$<b>", "c$^$ = cc$^$", "<i> = <ii>"} <= set(texts(svgs[1]))
+    assert {"a$^$<b>", "c = cc$^$", "<ii>"} <= set(texts(svgs[1]))
     ids = [node.get("id") for svg in svgs for node in ElementTree.fromstring(svg).iter() if node.get("id")]
     assert len(ids) == len(set(ids)) > 0
 

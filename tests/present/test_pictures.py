@@ -61,7 +61,8 @@ def test_every_picture_of_a_built_in_game_fits_a_phone_and_the_column(name, para
 def test_bags_curves_and_sweeps_fit_too():
     given = opened(hatopt.bags(4, 3, 5))
     assert_fits(choose(given.game, given.checked, "bags"))
-    assert_fits(choose(hatopt.load_game("ebert-biased"), hatopt.curve("ebert-biased", {"n": 3}, over="p"), "curve"))
+    assert_fits(curve := choose(hatopt.load_game("ebert-biased"), hatopt.curve("ebert-biased", over="p"), "curve"))
+    assert "1: 1 - p + p², from 0 to 1" in texts(curve)
     for varied in ["n"], ["n", "q"]:
         points = product(range(1, 13), repeat=len(varied))
         rows = [job(dict(zip(varied, point)), Fraction(point[0], 1 + sum(point))) for point in points]
@@ -74,8 +75,8 @@ def test_a_picture_that_cannot_fit_gives_way_to_a_sentence():
         return hatopt.report({"mode": "deduction", "players": ["A" * length, "B"], "colors": 2, "dialogue": []})
 
     assert "wider screen" not in page(4)
-    assert "This picture needs a wider screen." in page(25)
-    assert "too wide for the page" in page(90) and "<img" not in page(90)
+    assert "This picture needs a wider screen." in page(50)
+    assert "too wide for the page" in page(120) and "<img" not in page(120)
 
 
 def is_neutral(color):
@@ -120,9 +121,9 @@ def test_colours_keep_their_paint_and_numbers_have_none():
     ("names", "short"),
     [
         ("heads,tails", "h t"),
-        ("black,blue,red", "bla blu red"),
-        ("light red,light blue,color59,10", "lr lb c59 10"),
-        ("a b,ab", "ab a"),
+        ("black,blue,red", "bla blu r"),
+        ("light red,light blue,color59,10", "lr lb c 10"),
+        ("color5,color59,cyan", "c5 c59 cy"),
     ],
 )
 def test_initials_tell_names_apart(names, short):

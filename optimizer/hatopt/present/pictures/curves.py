@@ -1,5 +1,6 @@
 """The best value as a function of a coin's bias."""
 
+import re
 from fractions import Fraction
 from functools import partial
 from itertools import cycle
@@ -15,6 +16,7 @@ from hatopt.runtime.errors import shorten
 
 _STEPS = 120
 _MOST_NAMED = 8
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def picture(game: Game, result: CurveResult) -> Picture | None:
@@ -24,7 +26,7 @@ def picture(game: Game, result: CurveResult) -> Picture | None:
     claim = "A solver says that nothing is better" if result.status == "solver-optimal" else "Better ones may exist"
     if result.optimal_by == "theorem":
         claim = "It makes the highest possible score in every deal, so nothing is better"
-    alt = f"The {measure} of the best strategy found as {over} goes from 0 to 1, in {counted(len(result.pieces), 'piece')}. "
+    alt = f"The best {measure} that was found, as {over} goes from 0 to 1, in {counted(len(result.pieces), 'piece')}. "
     alt += f"{claim}; that is unchecked."
     if len(result.pieces) > 1:
         alt += " Dotted lines show each strategy where another is better."
@@ -50,6 +52,12 @@ def _placed(points: list[tuple[Fraction, Fraction]], scale: Scale) -> list[tuple
     return [(float(x), scale.place(value)) for x, value in points]
 
 
+def _typeset(formula: str) -> str:
+    """`3p² - √5` for `3*p**2 - sqrt(5)`."""
+    raised = re.sub(r"\*\*(\d+)", lambda power: power[1].translate(_RAISED), style.label(formula))
+    return re.sub(r"sqrt\((\d+)\)", r"√\1", re.sub(r"(?<=\d)\*(?=\D)", "", raised)).replace("*", "·")
+
+
 def _paint(curve: CurveResult, measure: str, axes: "style.Axes", room: float) -> Sheet:
     key: dict[str, style.Style] = {}
     pieces = list(zip(curve.pieces, cycle(style.SERIES)))
@@ -62,8 +70,10 @@ def _paint(curve: CurveResult, measure: str, axes: "style.Axes", room: float) ->
             style.mark(axes, points[:1], {"marker": "o", "mfc": "white", "ms": 6})
         if len(pieces) <= _MOST_NAMED:
             axes.annotate(str(count), points[len(points) // 2], (0, 9), textcoords="offset points", ha="center")
-            ends = [shorten(style.label(end.exact or end.decimal), 20) for end in (piece.start, piece.end)]
-            key[f"{count}: {shorten(style.label(piece.formula), 44)}, from {ends[0]} to {ends[1]}"] = {
+            ends = [
+                shorten(_typeset(end.exact or end.decimal), 20).replace(" ", "\xa0") for end in (piece.start, piece.end)
+            ]
+            key[f"{count}: {shorten(_typeset(piece.formula), 44)}, from {ends[0]} to {ends[1]}"] = {
                 "ls": "-",
                 "c": color,
             }

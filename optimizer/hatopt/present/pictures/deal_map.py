@@ -70,11 +70,11 @@ def _paint(
     game: Game, replay: Replay, said: dict[Deal, str], grids: list[_Grid], axes: "style.Axes", room: float
 ) -> Sheet:
     """The first of the grids that fits. The units are inches, from its top left corner."""
-    names = style.breadth(game.players) + 0.05
     strip = max(LINE, style.breadth(hat_symbol(game.rules, hat) for odds in game.odds for hat in odds) + 0.06)
 
     def across(grid: _Grid) -> float:
-        return len(grid.rows[0]) * strip + len(grid.columns) * grid.width + names + 0.15
+        split = len(grid.rows[0])
+        return split * strip + len(grid.columns) * grid.width + style.breadth(game.players[split:]) + 0.2
 
     rows, columns, width, height = grid = next((grid for grid in grids if across(grid) <= room), min(grids, key=across))
     cells = []
@@ -86,18 +86,18 @@ def _paint(
             if text := said.get(row + column, "/" if play is None and height >= LINE else ""):
                 write(axes, x + width / 2, y + height / 2, text, family="monospace", color=style.ink_on(fill))
     style.boxes(axes, cells)
-    left, top = _margins(axes, game, grid, strip)
+    left, top, right = _margins(axes, game, grid, strip)
     key = {name: {"marker": "s", "mfc": fill} for name, fill in zip(style.outcomes(replay), (style.SKY, INK))}
     if len(replay.scores) == 1:
         key = dict([list(key.items())[replay.top not in replay.scores]])
     if len(replay.plays) < len(cells):
         key["impossible"] = {"marker": "s", "mfc": "white"}
-    size = style.in_inches(axes, left, min(top, -names), len(columns) * width + names, len(rows) * height)
+    size = style.in_inches(axes, left, top, right, len(rows) * height)
     return Sheet(*size, key | hat_key(game.rules))
 
 
-def _margins(axes: "style.Axes", game: Game, grid: _Grid, strip: float) -> tuple[float, float]:
-    """Draws a strip of each player's hats, beside the rows or over the columns, and returns where those begin."""
+def _margins(axes: "style.Axes", game: Game, grid: _Grid, strip: float) -> tuple[float, float, float]:
+    """Draws a strip of each player's hats, beside the rows or over the columns. It returns the left, top and right edges."""
     split, hats = len(grid.rows[0]), []
     left, top = -split * strip - 0.05, (split - game.n) * LINE - 0.05
     for seat, name in enumerate(map(style.label, game.players)):
@@ -109,11 +109,12 @@ def _margins(axes: "style.Axes", game: Game, grid: _Grid, strip: float) -> tuple
             y = top + (seat - split) * LINE
             write(axes, len(grid.columns) * grid.width + 0.04, y + LINE / 2, name, ha="left")
             hats += [(x, y, long, LINE, hat) for x, long, hat in _runs(grid.columns, seat - split, grid.width)]
-    style.boxes(axes, ((*box, hat_color(game.rules, hat)) for *box, hat in hats), style.GREY)  # type: ignore[misc]
+    style.boxes(axes, ((*run[:4], hat_color(game.rules, run[4])) for run in hats), style.GREY)
     for x, y, wide, high, hat in hats:
         if style.breadth([text := hat_symbol(game.rules, hat)]) < wide and high > 0.13:
             write(axes, x + wide / 2, y + high / 2, text, color=style.ink_on(hat_color(game.rules, hat)))
-    return left, top
+    over, beside = (style.breadth(names) + 0.05 for names in (game.players[:split], game.players[split:]))
+    return left, min(top, -over), len(grid.columns) * grid.width + beside
 
 
 def _runs(side: list[Deal], place: int, cell: float) -> Iterator[tuple[float, float, int]]:

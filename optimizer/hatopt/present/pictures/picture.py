@@ -83,12 +83,15 @@ class Picture:
             warnings.filterwarnings("ignore", "Glyph .* missing")
             figure, out = Figure(layout="constrained"), io.BytesIO()
             width, height, key = self.paint(figure.add_subplot(), room or inf)
-            width = max(width, min(room, 3.4) if room else 6.4)
+            width = max(width, min(room, 3.4) if room else 4.8)
             height += _add_key(figure, key, width) if key else 0
             figure.set_size_inches(width, height)
             if not room:
                 self._add_heading(figure, width, height)
-            figure.savefig(out, format=format, dpi=130, metadata=FORMATS[format], bbox_inches="tight", pad_inches=0.03)
+            margin = 0.03 if room else 0.12
+            figure.savefig(
+                out, format=format, dpi=130, metadata=FORMATS[format], bbox_inches="tight", pad_inches=margin
+            )
         return out.getvalue()
 
     def _add_heading(self, figure: "Figure", width: float, height: float) -> None:

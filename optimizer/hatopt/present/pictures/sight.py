@@ -33,10 +33,10 @@ def picture(game: Game) -> Picture | None:
 
 
 def _ring(game: Game, axes: "style.Axes", room: float) -> Sheet:
-    """The units are inches."""
-    names = [label(name) for name in game.players]
-    if 2 * style.breadth(names) + 2.5 > room:
-        names = [style.wrapped(name, (room - 2.5) / 2) for name in names]
+    """The units are inches. Names that do not fit round the ring go in the key."""
+    names, key = [label(name) for name in game.players], dict[str, style.Style]()
+    if 2 * style.breadth(names) + 2.4 > room:
+        names, key = [""] * game.n, {f"{seat} = {name}": {} for seat, name in enumerate(names, 1)}
     at = [(0.9 * x, -0.9 * y) for x, y in ring_positions(game.n)]
     for seat, (x, y) in enumerate(at):
         mark(axes, [(x, y)], {"marker": "o", "mfc": style.SKY, "ms": 20})
@@ -48,8 +48,8 @@ def _ring(game: Game, axes: "style.Axes", room: float) -> Sheet:
             if not mutual or seat < other:
                 arrow = {"arrowstyle": "<|-|>" if mutual else "-|>", "shrinkA": 11, "shrinkB": 11}
                 axes.annotate("", at[other], (x, y), arrowprops=arrow | {"color": INK if mutual else style.BLUE})
-    across = 1.15 + style.breadth(line for name in names for line in name.splitlines() or [""])
-    return Sheet(*style.in_inches(axes, -across, -1.4, across, max(y for _, y in at) + 0.5))
+    across = 1.15 + style.breadth(names)
+    return Sheet(*style.in_inches(axes, -across, -1.4, across, max(y for _, y in at) + 0.5), key)
 
 
 def _grid(game: Game, axes: "style.Axes", room: float) -> Sheet:

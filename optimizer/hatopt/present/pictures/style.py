@@ -38,7 +38,7 @@ def label(text: object) -> str:
 
 def breadth(names: Iterable[object]) -> float:
     """Inches for the longest of the names."""
-    return LETTER * max(sum(map(_letters, label(name))) for name in names)
+    return LETTER * max(sum(map(_letters, label(name))) for name in ["", *names])
 
 
 def _letters(char: str) -> float:

@@ -116,7 +116,7 @@ def _paint_heat(sweep: Sweep, axes: "style.Axes", room: float) -> Sheet:
     width = min(room, 0.8 * min(len(across), _MOST_LABELLED) + 2)
     height = max(0.5 * min(len(up), _MOST_LABELLED), 1.6)
     texts = {cell: _cell_text(cells[cell], number) for cell, number in known.items()}
-    needed = style.breadth(line for text in texts.values() for line in text.splitlines()) if texts else 0
+    needed = style.breadth(line for text in texts.values() for line in text.splitlines())
     if len(up) <= _MOST_LABELLED and needed * len(across) < width - 0.8:
         for (x, y), text in texts.items():
             style.write(axes, x, y, text, color=style.ink_on(to_hex(colors[y, x])), va="center")

@@ -1,6 +1,7 @@
 """Short forms of the puzzle's own names, for where a picture has no room for them."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 from hatopt.present.pictures.paints import hat_color
@@ -12,12 +13,16 @@ _MOST_IN_A_KEY = 64
 
 @lru_cache(maxsize=8)
 def initials(names: tuple[str, ...]) -> dict[str, str]:
-    """Each name with its words cut to as few letters as tell the names apart: `lr` for `light red`, `c9` for `color9`."""
-    for length in range(1, 9):
-        cut = {name: re.sub(rf"([^\W\d_]{{1,{length}}})[^\W\d_]*[ _-]?", r"\1", label(name)) for name in names}
-        if len(set(cut.values())) == len(names):
-            return cut
-    return {name: label(name) for name in names}
+    """For each name its shortest form that no other has: `l` for `light red`, or beside `light blue` then `lr`."""
+    forms = {name: _forms(label(name)) for name in names}
+    uses = Counter(form for own in forms.values() for form in set(own))
+    return {name: next((form for form in own if uses[form] == 1), own[-1]) for name, own in forms.items()}
+
+
+def _forms(name: str) -> list[str]:
+    """Its first letter, then its words cut to more and more letters, with any digits, and last itself."""
+    cuts = [re.sub(rf"([^\W\d_]{{1,{length}}})[^\W\d_]*[ _-]?", r"\1", name) for length in range(1, 6)]
+    return [name[0], *cuts, name] if name[:1].isalpha() else [name]
 
 
 def hat_symbol(rules: Rules, hat: int) -> str:
