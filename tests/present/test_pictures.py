@@ -20,8 +20,8 @@ from hatopt.present.pictures.symbols import initials
 from hatopt.present.sweeps import Sweep
 
 
-def shown(source, **params):
-    given = opened(hatopt.solve(source, params, workers=1))
+def shown(source, time_limit=60, **params):
+    given = opened(hatopt.solve(source, params, time_limit=time_limit, workers=1))
     return given.game, drawable(given.game, given.checked)
 
 
@@ -53,7 +53,8 @@ def assert_fits(picture):
     ("name", "params"), [*((name, {}) for name in built_in_games()), *(("ebert", {"n": n}) for n in (4, 7))]
 )
 def test_every_picture_of_a_built_in_game_fits_a_phone_and_the_column(name, params):
-    for picture in instructive(*shown(name, **params)):
+    # Any strategy must fit, so a search need not end.
+    for picture in instructive(*shown(name, time_limit=10, **params)):
         assert_fits(picture)
 
 
