@@ -14,7 +14,7 @@ from hatopt.game.guess_or_pass import is_guess_or_pass
 from hatopt.present.move_plays import PlayedMoves
 from hatopt.present.numbers import readable
 from hatopt.present.outcomes import is_won_or_lost, outcome_words
-from hatopt.present.phrases import abridged, amount, counted, listing, seat_names
+from hatopt.present.phrases import amount, counted, listing, seat_names
 from hatopt.present.rules.groups import tellings
 from hatopt.present.rules.tables import Constant, Voter
 from hatopt.present.worked_example import deal_name, names_hats, played, some_deals, worked_example
@@ -60,8 +60,8 @@ def _reasons(trace: PlanTrace) -> list[str]:
     lines = _structure(game, trace.plan) if names_hats(game) else []
     if piles := _piles(trace):
         return [*lines, piles]
-    if not lines and names_hats(game) and fits_table(game):
-        return _spread(trace)
+    if not lines and names_hats(game) and fits_table(game) and len(ways := _spread(trace)) <= _MOST_LINES:
+        return ["The rule makes the guesses fall together in these ways only:", *ways]
     weights = perform(game, trace.plan).weights
     if not lines or (len(weights) > 1 and game.rules.objective != "worst"):
         return [*lines, score_words(game, weights)]
@@ -161,7 +161,7 @@ def _each(guesses: Counter[int]) -> str:
 
 
 def _spread(trace: PlanTrace) -> list[str]:
-    """The account of any plan: how the right guesses fall together, and in which deals."""
+    """A line for each number right and wrong that the plan can give."""
     game, deals, hits = trace.game, list_deals(trace.game), trace.right.sum(axis=1)
     misses, lines = trace.guessed.sum(axis=1) - hits, []
     scored = is_won_or_lost(game.rules) or (trace.scores != hits).any()
@@ -171,10 +171,7 @@ def _spread(trace: PlanTrace) -> list[str]:
         end = f": the team {outcome_words(game.rules, min(scores))}" if len(scores) == 1 and scored else ""
         chance = readable(Fraction(int(deals.weights[rows].sum()), deals.total))
         lines.append(f"- {right} right and {wrong} wrong{_which(trace, rows)}, with chance {chance}{end}")
-    return [
-        "The rule makes the guesses fall together in these ways only:",
-        *abridged(lines, _MOST_LINES, "- and {} more"),
-    ]
+    return lines
 
 
 def _which(trace: PlanTrace, rows: Array) -> str:

@@ -102,12 +102,12 @@ class _Avoiding(Telling[Cover]):
             return f"one of the {len(items):,} that {EXPORT} python` writes out"
         return listing(items, "or")
 
-    def losing(self, row: Row, outcomes: Sequence[object]) -> list[str]:
-        """The working, from what each of the player's two colours would give."""
-        made = listing(f"{outcome} with {color}" for outcome, color in zip(outcomes, self.colors))
-        if not isinstance(row.answer, int):
-            return [f"get {made}", "find that the bet does not tell them apart"]
-        return [f"get {made}", f"find that only {self.colors[1 - self.hats.index(row.answer)]} would lose the bet"]
+    def losing(self, losers: Sequence[bool]) -> str:
+        """The last step, from whether each of the player's two colours would lose the bet."""
+        which = (
+            "either colour" if all(losers) else f"only {self.colors[losers[1]]}" if any(losers) else "neither colour"
+        )
+        return f"find that {which} would lose the bet"
 
 
 class Deals(_Avoiding):
@@ -121,10 +121,19 @@ class Deals(_Avoiding):
         deals = self.listed(list(map(self._deal, self.plan.lost)))
         return f"Read the hats in {order_of(self.seats)}{digits}. Bet that they are not {deals}. {_AVOID}"
 
-    def working(self, row: Row) -> list[str]:
+    def _word(self, row: Row, own: object) -> str:
         seen = self.seen(row)
-        words = ("".join(str(seen.get(k, own)) for k in range(len(self.seats))) for own in (0, 1))
-        return self.losing(row, list(map(self._deal, words))) if self.plan.lost else []
+        return "".join(str(seen.get(k, own)) for k in range(len(self.seats)))
+
+    def notes(self, row: Row) -> list[str]:
+        return (
+            [f"read the hats as {self._word(row, '?')}"]
+            if len(self.seats) > _MOST_SPELT
+            else self.view(row, self.seats)
+        )
+
+    def working(self, row: Row) -> list[str]:
+        return [self.losing([self._word(row, own) in self.plan.lost for own in (0, 1)])] if self.plan.lost else []
 
 
 class Numbered(Telling[_Coded]):
@@ -201,7 +210,9 @@ class Code(Numbered[Cover], _Avoiding):
         )
 
     def working(self, row: Row) -> list[str]:
-        return self.losing(row, self.totals(row))
+        totals = self.totals(row)
+        made = listing(f"{total} with {color}" for total, color in zip(totals, self.colors))
+        return [f"make the whole XOR {made}", self.losing([total in self.lost for total in totals])]
 
 
 class Hamming(Code):

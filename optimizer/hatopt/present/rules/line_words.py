@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hatopt.game.facts import guesses_name_hats
 from hatopt.game.game import Game
 from hatopt.present.phrases import NUMBERS, is_told, listing
-from hatopt.present.rules.terms import TIMES, answer_words, hat_words, observed_words
+from hatopt.present.rules.terms import TIMES, answer_words, hat_words, hats_named, observed_words
 from hatopt.rules.rules import Answer
 from hatopt.strategies.kinds import FIRST, HIDDEN, LAST, OBSERVED, ROUND, Feature, RuleLine, Total, observation_text
 from hatopt.strategies.views import observations
@@ -185,7 +185,7 @@ class LineWords:
         assert isinstance(what, int)
         if kind in ("count", "parity", "xor"):
             name = self.rules.hat_name(what)
-            seen = f"the number of {name} hats that you see"
+            seen = f"the number of {hats_named(self.rules, what)} that you see"
             return {"count": seen, "parity": f"(1 if {seen} is odd, else 0)", "xor": f"the XOR of {name}"}[kind]
         noun = "answer" if kind.startswith("said") else "hat"
         thing = f"the {noun} of {self._who(kind, what)}" if "-" in kind else f"{self._who(kind, what)}'s {noun}"
@@ -237,7 +237,7 @@ class LineWords:
             return self._count(test)
         assert isinstance(what, int)
         if kind == "parity":
-            return f"you see an {'odd' if values[0] else 'even'} number of {self.rules.hat_name(what)} hats"
+            return f"you see an {'odd' if values[0] else 'even'} number of {hats_named(self.rules, what)}"
         who = self._who(kind, what)
         sense, lack = ("see", "do not see") if kind.startswith("hat") else ("heard", "did not hear")
         if values == [HIDDEN]:
@@ -260,7 +260,7 @@ class LineWords:
             return f"{self._term(test.of)} is {f'not {others[0]}' if len(others) == 1 else _any_of(counts)}"
         plural = "" if many.endswith(" one") else "s"
         if kind == "count" and isinstance(what, int):
-            return f"you see {many} {self.rules.hat_name(what)} hat{plural}"
+            return f"you see {many} {hats_named(self.rules, what, bool(plural))}"
         return f"you heard {'nobody' if many == 'no' else f'{many} player{plural}'} {self._say(what)}"
 
     def _relative(self, steps: int) -> str:

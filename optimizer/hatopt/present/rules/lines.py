@@ -121,7 +121,7 @@ class Lines(Telling[Rule]):
 
     def _count(self, row: Row, hat: int) -> str:
         count = sum(row.view.seen.get(seat) == hat for seat in self.seats)
-        return hats_counted(count, self.game.rules.hat_name(hat))
+        return hats_counted(self.game.rules, hat, count)
 
     def _read(self, row: Row, features: Sequence[Feature]) -> list[str]:
         """What the player finds of these features."""

@@ -216,7 +216,7 @@ class ParityRelay(Relay):
     def notes(self, row: Row) -> list[str]:
         seen = sum(place for k, place in self.seen(row).items() if k)
         heard = sum(self.known(row).values()) - seen
-        steps = [f"see {hats_counted(seen, self.colors[1])}"]
+        steps = [f"see {hats_counted(self.game.rules, self.hats[1], seen)}"]
         answers = f"hear {counted(heard, 'player') if heard else 'nobody'} say {self.colors[1]}"
         return [*steps, answers] if self.member(row) else steps
 
@@ -243,7 +243,7 @@ class Parity(Sums):
         return f"If the number of {self.colors[1]} hats is {self._bet}, all are right together. If not, all are wrong."
 
     def notes(self, row: Row) -> list[str]:
-        return [f"see {hats_counted(sum(self.seen(row).values()), self.colors[1])}"]
+        return [f"see {hats_counted(self.game.rules, self.hats[1], sum(self.seen(row).values()))}"]
 
     def working(self, row: Row) -> list[str]:
         return [f"want an {self._bet} number"]
@@ -270,11 +270,12 @@ class Pair(Sums):
 
 def sum_telling(game: Game, bet: SumBet, seats: Sequence[int]) -> Sums:
     bets = [list(own) for own in bet.remainders]
-    two = len(game.odds[seats[0]]) == 2 == game.rules.sizes[seats[0]] and not _first_number(game, seats[0])
-    if bet.relayed:
-        return (ParityRelay if two else Relay)(game, bet, seats)
+    two = len(game.odds[seats[0]]) == 2 == game.rules.sizes[seats[0]]
     if two and bets == [[0], [1]]:
         return Pair(game, bet, seats)
+    two = two and bool(game.rules.colors)
+    if bet.relayed:
+        return (ParityRelay if two else Relay)(game, bet, seats)
     return (Parity if two and bets in ([[0]] * len(bets), [[1]] * len(bets)) else Sums)(game, bet, seats)
 
 

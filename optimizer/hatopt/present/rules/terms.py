@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hatopt.expressions.evaluate import Value
 from hatopt.game.game import Game
-from hatopt.present.phrases import counted, listing
+from hatopt.present.phrases import listing
 from hatopt.present.reasoning.names import value_text
 from hatopt.present.statement_words import observation_words
 from hatopt.rules.rules import Answer, Rules
@@ -52,14 +52,20 @@ def answer_words(rules: Rules, answer: Answer) -> str:
     return listing(map(rules.answer_word, answer if isinstance(answer, tuple) else [answer]))
 
 
-def hats_counted(count: int, color: object) -> str:
-    return counted(count, f"{color} hat") if count else f"no {color} hats"
+def hats_named(rules: Rules, hat: int, several: bool = True) -> str:
+    """`red hats`, or `hats showing 2`."""
+    noun = "hats" if several else "hat"
+    return f"{rules.hat_name(hat)} {noun}" if rules.colors else f"{noun} showing {hat_words(rules, hat)}"
+
+
+def hats_counted(rules: Rules, hat: int, count: int) -> str:
+    return f"{count or 'no'} {hats_named(rules, hat, count != 1)}"
 
 
 def by_counts(rules: Rules, hats: Sequence[int]) -> str:
     if len(worn := sorted(set(hats))) > _MOST_COLORS:
         return f"{len(hats)} hats of {len(worn)} colours"
-    return listing(hats_counted(hats.count(hat), rules.hat_name(hat)) for hat in worn)
+    return listing(hats_counted(rules, hat, hats.count(hat)) for hat in worn)
 
 
 def observed_words(game: Game, seat: int, value: Value) -> str:
