@@ -129,7 +129,7 @@ def test_sum_puzzles(cli, name, solutions):
     [
         ("three-in-line", "Front wears red. The rest is not settled: 4 deals fit."),
         ("blind", "C wears black."),
-        ("stamps", "B wears mixed."),
+        ("stamps", "B has the pair 'mixed'."),
         ("rule-out", "C wears green."),
     ],
 )

@@ -334,8 +334,8 @@ def test_a_result_with_no_solution_count_opens_and_a_wrong_one_does_not(tmp_path
 def test_the_explanation_is_short_and_gives_the_reasoning():
     text = " ".join(hatopt.explain(muddy(100, 60)).split())
     assert "Statements 4 to 57 go the same way" in text
-    assert "wears muddy sees 59 muddy and 40 clean, and knows: with that view, statement 59 has ruled out clean" in text
-    assert "wears clean sees 60 muddy and 39 clean, and does not know: their hat could also be muddy" in text
+    assert "is muddy sees 59 muddy and 40 clean, and knows: with that view, statement 59 has ruled out clean" in text
+    assert "is clean sees 60 muddy and 39 clean, and does not know: their state could also be muddy" in text
     assert f"{comb(100, 60):,} deals fit: 60 muddy and 40 clean, in any order." in text
 
 

@@ -191,12 +191,12 @@ def test_the_families_lead_to_the_answer(cli):
 
 
 def test_the_passes_settle_the_last_hat(cli):
-    assert "(white, white, red). In all of them P3 is red." in cli("explain game-show").words
+    assert "leaving 4. In all of them, P3 wears red." in cli("explain game-show").words
 
 
 def test_the_grid_and_the_grounds_are_told(cli):
     told = cli("explain birthday --json").json
     assert "August  #2  #3        #3" in told["text"]
-    assert "the deal might be (May, 19). In that deal D, told that the day is 19" in " ".join(told["text"].split())
+    assert "the deal might be (May, 19), where D, told that the day is 19" in " ".join(told["text"].split())
     assert told["steps"][0]["grounds"][0]["witness"] == {"month": "May", "day": 19}
-    assert "- 17: 52\n" in hatopt.explain("sum-product")
+    assert "- x + y is 17, and x \xd7 y is 52.\n" in hatopt.explain("sum-product")

@@ -122,17 +122,17 @@ def test_dialogues_agree_with_brute_force(keys, claims):
 
 
 def test_two_hundred_children_are_told_briefly(cli):
-    told = cli("explain muddy -p n=200 -p k=100 --json").json
+    told = cli("explain muddy -p n=200 -p k=100 --player P1 --json").json
     words = " ".join(told["text"].split())
     assert len(words) < 5000 and len(told["steps"]) == 101
-    assert 'P1 to P100 say "muddy"' in words
-    assert "If I were clean, P2 would have seen 98 muddy and 101 clean, and said 'muddy' at turn 99." in words
+    assert "The 100 muddy players know in round 100" in words
+    assert "If I were clean, P2 would have seen 98 muddy and 101 clean, and said 'muddy' in round 99." in words
 
 
 @pytest.mark.slow
 def test_unbounded_numbers_get_a_chain(cli):
     words = cli("explain sum-50").words
-    assert "If I were 10, C would have seen 10 on A and 20 on B, and known, against statement 3. So I am 50." in words
+    assert "If I had 10, C would have seen 10 on A and 20 on B, and known, against statement 3. So I have 50." in words
 
 
 def test_solutions_share_a_fact(cli):

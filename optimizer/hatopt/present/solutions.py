@@ -9,11 +9,12 @@ from itertools import chain, combinations
 
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
+from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import abridged, listing
 from hatopt.present.readings.reading import Reading
 from hatopt.present.readings.texts import call_of, is_talk, let_texts
-from hatopt.present.reasoning.names import counts_text, deal_words, noun_phrase, value_text
+from hatopt.present.reasoning.names import counts_text, deal_words, value_text
 from hatopt.present.statement_words import statement
 from hatopt.results.counted import classes_of, deals_with
 from hatopt.results.kinds import DialogueResult
@@ -96,7 +97,7 @@ def _named_terms(game: Game) -> dict[str, Expression]:
     uses = Counter(name for name, _ in lets)
     terms = {name: replace(each, tree=tree) for (name, tree), each in lets.items() if uses[name] == 1}
     named = {term.tree for term in terms.values()} | set(map(syntax.place, game.rules.shown))
-    found = {noun_phrase(name): terms[name] for name in let_texts(game.rules) if name in terms}
+    found = {with_article(name): terms[name] for name in let_texts(game.rules) if name in terms}
     for last in map(statement, game.script.steps[-1:]):
         reading = Reading.of(game.rules, last)
         name, args = call_of(reading.tree)

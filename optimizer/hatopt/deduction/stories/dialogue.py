@@ -8,6 +8,7 @@ from hatopt.deduction.by_counts.dialogue import DialogueByCounts
 from hatopt.deduction.choice import cheapest
 from hatopt.deduction.facts import is_plain_dialogue
 from hatopt.deduction.listed import Listed
+from hatopt.deduction.stories.cancelling import cancelling
 from hatopt.deduction.stories.chains import branches, follow, link
 from hatopt.deduction.stories.counted_dialogue import counted_story
 from hatopt.deduction.stories.families import families
@@ -51,7 +52,8 @@ def _listed_story(trace: Trace[Listed], deal: Deal | None, seat: int | None) -> 
         return story
     if not is_plain_dialogue(game):
         seats = range(min(game.n, _MOST_POSITIONS)) if seat is None else [seat]
-        story = replace(story, positions=tuple(_position(trace, who, deal) for who in seats))
+        positions = tuple(_position(trace, who, deal) for who in seats)
+        story = replace(story, positions=positions, cancelling=cancelling(trace, seats))
     # A chain supposes other deals, and does not follow the values that players would have learned in them.
     return story if trace.stages[-1].observed else _with_chain(story, record, deal, seat)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from hatopt.deduction.listed import Listed
 from hatopt.deduction.stories.grounds import view_ground
+from hatopt.deduction.stories.signs import signs
 from hatopt.deduction.stories.story import SAMPLE, Insight, Rival, StoryStep
 from hatopt.deduction.trace import Moment, Trace
 from hatopt.game.values import number_rows
@@ -34,6 +35,7 @@ def listed_step(moment: Moment[Listed], speakers: Sequence[int], most_kept: int 
         deals=deals(before.rows[:SAMPLE]),
         falling=deals(before.rows_not_in(after)[:SAMPLE]),
         insights=insights[:SAMPLE],
+        signs=tuple(signs(before, speakers[0])) if len(speakers) == 1 and insights[1:] else (),
         kept=deals(after.rows) if after.size <= most_kept else (),
     )
 

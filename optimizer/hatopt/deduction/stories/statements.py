@@ -3,7 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
+import numpy as np
+
+from hatopt.deduction.listed import Listed
 from hatopt.deduction.stories.chains import MOST_RIVALS
+from hatopt.deduction.stories.grounds import reasons
 from hatopt.deduction.stories.story import Rival
 from hatopt.deduction.trace import Trace
 from hatopt.deduction.worlds import DialogueWorlds
@@ -60,7 +64,11 @@ class DialogueRecord:
         for seat, claimed in self.claims[number - 1].items():
             if (knows := self._knows(seat, deal, number)) is not None and knows != claimed:
                 return Rival(deal, number, seat, knows)
-        return Rival(deal, number)
+        before, said = self.stages[number - 1], self.game.script.steps[number - 1]
+        if not (isinstance(before, Listed) and isinstance(said, Assert)):
+            return Rival(deal, number)
+        grounds, _ = reasons(before, said, np.array([before.listing.row(deal)]))
+        return Rival(deal, number, ground=next(iter(grounds), None))
 
     def _knows(self, seat: int, deal: Deal, number: int) -> bool | None:
         try:

@@ -1,6 +1,7 @@
 """What an explanation says, with no words in it. Hats are colour indices or the numbers themselves."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hatopt.expressions.evaluate import Value
 from hatopt.game.game import Game
@@ -27,6 +28,19 @@ class Insight:
     seen_counts: Counts | None = None
     deal: Deal | None = None
     """Where more than hats matter, a deal that gives the one seat this view."""
+
+
+@dataclass(frozen=True)
+class Sign:
+    """The seat knows that they wear the hat just when from `least` to `most` of these seats wear the colour."""
+
+    seat: int
+    hat: int
+    among: tuple[int, ...] = ()
+    """Empty if they know whatever they see."""
+    color: int = 0
+    least: int = 0
+    most: int = 0
 
 
 @dataclass(frozen=True)
@@ -103,6 +117,8 @@ class StoryStep:
     """The first of the deals that were possible before it."""
     falling: tuple[Deal, ...] = ()
     insights: tuple[Insight, ...] = ()
+    signs: tuple[Sign, ...] = ()
+    """Where one speaker has several insights, these cover them all."""
     named: dict[int, int] = field(default_factory=dict)
     """The hats that are named aloud, by seat."""
     heard: bool = False
@@ -143,6 +159,8 @@ class Rival:
     speaker: int | None = None
     """Somebody who would have spoken otherwise."""
     would_know: bool = False
+    ground: Ground | None = None
+    """Without a speaker, what a player would have known that goes against the statement."""
 
 
 @dataclass(frozen=True)
@@ -178,6 +196,38 @@ class Position:
     sample: tuple[Deal, ...]
 
 
+class Secrecy(NamedTuple):
+    """What a seat can tell, at the end, of the places that do not cancel."""
+
+    seat: int
+    no_more: bool
+    """Whether they can rule out only what the total and their view at the start rule out."""
+    deals: tuple[Deal, ...] = ()
+    """Two that differ in those places and that they cannot tell apart, if there are any."""
+    always: bool = False
+    """Whether the change from one to the other keeps their view, whatever the other places hold."""
+
+
+class Cancelling(NamedTuple):
+    """A total of announced values that does not depend on some places of the deal, though the values do."""
+
+    signs: dict[int, int]
+    """By the statement's number, 1 to add its value and -1 to subtract it."""
+    modulus: int | None
+    """0 for a plain sum, and None for XOR."""
+    cancelled: dict[int, int]
+    """For each place that cancels, how many of the values depend on it."""
+    kept: tuple[int, ...]
+    """The places on which the total depends."""
+    totals: dict[Deal, int] | None = None
+    """If those can be filled in few ways, a deal for each with its total."""
+    is_their_sum: bool = False
+    """Whether adding those places in the same way gives the total."""
+    wraps: bool = False
+    """Whether the modulus ever matters to that."""
+    secrecy: tuple[Secrecy, ...] = ()
+
+
 @dataclass(frozen=True)
 class Story:
     game: Game
@@ -186,6 +236,11 @@ class Story:
     """The deal that the turns follow."""
     chain: tuple[Link, ...] = ()
     doubt: Doubt | None = None
+    doubts: tuple[Doubt, ...] = ()
+    """In turns, those of the first few players who never know."""
+    floor: tuple[int, int] | None = None
+    """A colour of two and a count, if all see all and speak together, knowing just that at least so many have it."""
+    cancelling: Cancelling | None = None
     stuck: Deal | None = None
     """A deal in which nobody ever knows."""
     up_to: int | None = None

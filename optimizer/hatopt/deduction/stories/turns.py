@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from math import comb
 
 from hatopt.deduction.by_counts.worlds import ByCounts
 from hatopt.deduction.choice import cheapest
@@ -9,13 +10,15 @@ from hatopt.deduction.listed import Listed
 from hatopt.deduction.stories.by_counts import CountsRecord
 from hatopt.deduction.stories.chains import branches, follow, link
 from hatopt.deduction.stories.listed import ListedRecord, few_deals
-from hatopt.deduction.stories.story import Doubt, Story, StoryStep
+from hatopt.deduction.stories.story import Doubt, Link, Story, StoryStep
 from hatopt.deduction.trace import Trace
-from hatopt.game.facts import has_full_sight
+from hatopt.game.facts import has_full_sight, has_hats_alone
 from hatopt.game.game import Game
 from hatopt.results.kinds import BagsResult, DeductionResult
 from hatopt.rules.rules import Deal
 from hatopt.runtime.errors import TooLarge
+
+_MOST_DOUBTS = 3
 
 
 def turns_record(start: Listed | ByCounts, actual: Deal | None) -> ListedRecord | CountsRecord:
@@ -28,15 +31,40 @@ def turns_story(game: Game, seat: int | None = None) -> Story:
     assert isinstance(start, Listed | ByCounts)
     record = turns_record(start, actual)
     falls = {deal: record.falls_at(deal) for deal in few_deals(start)} if isinstance(start, Listed) else {}
-    story = Story(game, _trimmed(record.steps), actual, stuck=Trace(start).end().first_deal(), falls=falls)
+    story = Story(
+        game, _trimmed(record.steps), actual, stuck=Trace(start).end().first_deal(), falls=falls, floor=_floor(start)
+    )
     if not actual:
         return story
+
+    def verdict(seat: int) -> Link | Doubt | None:
+        own = [step for step in record.steps if seat in step.speakers]
+        return link(record, seat, actual, next((step for step in own if seat in step.named), own[-1]).number)
+
     if seat is None:
+        knowers = {each for step in story.steps for each in step.named}
+        silent = [each for each in game.speaking_order if each not in knowers][:_MOST_DOUBTS]
+        story = replace(story, doubts=tuple(each for each in map(verdict, silent) if isinstance(each, Doubt)))
         seat = next((min(step.named) for step in story.steps if step.named), game.speaking_order[0])
-    own = [step for step in record.steps if seat in step.speakers]
-    first = link(record, seat, actual, next((step for step in own if seat in step.named), own[-1]).number)
-    chain, doubt = follow(record, first), first if isinstance(first, Doubt) else None
+    chain, doubt = follow(record, first := verdict(seat)), first if isinstance(first, Doubt) else None
     return replace(story, chain=chain, doubt=doubt, branches=branches(record, chain))
+
+
+def _floor(start: Listed | ByCounts) -> tuple[int, int] | None:
+    game, n = start.game, start.game.n
+    together = [len(seats) for seats in game.script.speakers] == [n]
+    if not (together and len(game.rules.colors) == 2 and has_full_sight(game) and has_hats_alone(game)):
+        return None
+    for color in range(2):
+        if isinstance(start, Listed):
+            least = int((start.listing.hats == color).sum(axis=1).min())
+            allowed = start.size == sum(comb(n, count) for count in range(least, n + 1))
+        else:
+            least = int(start.states.counts[0, color].min())
+            allowed = len(start.states.classes) == 1 and len(start.states) == n + 1 - least
+        if allowed and 0 < least < n:
+            return color, least
+    return None
 
 
 def _trimmed(steps: list[StoryStep]) -> tuple[StoryStep, ...]:

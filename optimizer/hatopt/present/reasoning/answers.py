@@ -29,7 +29,7 @@ def answer_words(game: Game, result: DeductionResult | DialogueResult | BagsResu
     if not result.bags:
         return "No such bag always wins."
     largest = some([f"({counts_text(game, bag)})" for bag in result.bags[:6]], len(result.bags))
-    return f"The largest bag with which somebody always knows holds {result.max_total}, as in {largest}."
+    return f"The largest bag with which somebody always knows holds {counted(result.max_total or 0, 'hat')}, as in {largest}."
 
 
 def any_deal_words(game: Game, result: DeductionResult) -> str:
@@ -80,11 +80,14 @@ def _dialogue_answer(game: Game, result: DialogueResult) -> str:
         return f"Some deals fit the dialogue, but none{_within(game)} also meets `given`.{unjudged}"
     if game.rules.claim:
         return _claim_verdict(game, result)
+    if game.script.steps and not _narrows(game) and result.solution_count > 1:
+        return f"What is said rules out none of the {solution_count_words(result)}{_within(game)}."
     if result.solutions is None:
         return f"{solution_count_words(result)} fit: {'; or '.join(counted_solutions(game, result, _MOST_INLINE))}."
     solutions = _solutions(game, result)
     if len(solutions) == 1:
-        return _sentence([*deal_words(game, solutions[0]), *settled_facts(game, solutions)])
+        only = f" No other deal{_within(game)} fits." if _within(game) else ""
+        return _sentence([*deal_words(game, solutions[0]), *settled_facts(game, solutions)]) + only
     facts = shared_facts(game, solutions)
     start = f"{_sentence(facts)} The rest is not settled" if facts else "There is no single answer"
     return f"{start}: {counted(len(solutions), 'deal')}{_within(game)} fit."
@@ -123,7 +126,7 @@ def _solutions(game: Game, result: DialogueResult) -> list[Deal]:
 
 def unlisted_solutions(game: Game, result: DialogueResult, most: int) -> list[str]:
     """The first few solutions, or their counts, if the answer does not give them all."""
-    if game.rules.claim and not _narrows(game):
+    if (game.rules.claim or game.script.steps) and not _narrows(game):
         return []
     if result.solutions is None:
         is_told = not game.rules.claim and len(counted_solutions(game, result, most)) <= _MOST_INLINE
@@ -154,6 +157,6 @@ def dialogue_findings(game: Game, result: DialogueResult) -> list[tuple[str, str
         head = f"{solution_count_words(result)}, by counts:" if result.solutions is None else order_words(game)
         found.append(("Deals", "\n".join([head, *deals])))
     if not game.rules.sizes:
-        limit = f"No deal with a number above {game.rules.search_up_to:,} was looked at (`search_up_to`)."
-        found.append(("Range", f"{limit} What players think possible was not capped."))
+        caveat = "Larger solutions were not looked for (`search_up_to`). What players think possible was not capped."
+        found.append(("Range", caveat))
     return found

@@ -3,9 +3,24 @@
 from hatopt.deduction.stories.story import Doubt, Link, Position, Rival, Story
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
+from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import counted, listing, some
-from hatopt.present.reasoning.ground_words import misfit_words
-from hatopt.present.reasoning.names import answer, brief, deal_text, hat, seen_text, value_text, view_text
+from hatopt.present.readings.reading import Reading
+from hatopt.present.readings.texts import call_of
+from hatopt.present.reasoning.ground_words import knowing_words, misfit_words
+from hatopt.present.reasoning.names import (
+    answer,
+    at_step,
+    brief,
+    deal_text,
+    hat,
+    is_worn,
+    seen_text,
+    step_noun,
+    value_text,
+    view_text,
+    wearing,
+)
 from hatopt.present.statement_words import statement
 from hatopt.rules.dialogue import speech_of
 
@@ -16,11 +31,11 @@ _DEEPEST_TREE = 10
 def chain_words(story: Story) -> list[str]:
     game = story.game
     if not story.chain:
-        return [_doubt(game, story.doubt)] if story.doubt else []
+        return [doubt_words(game, story.doubt)] if story.doubt else []
     first, *inner = story.chain
     name = game.players[first.seat]
     if game.rules.kind == "turns":
-        when = f"At turn {first.number}"
+        when = at_step(game, first.number).capitalize()
     else:
         moment = f"by statement {first.number}" if first.number <= len(game.script.steps) else "at the end"
         when = f"In the deal {deal_text(game, first.deal)}, {moment},"
@@ -74,44 +89,55 @@ def _thought(game: Game, story: Story, link: Link) -> str:
     own, hatless = answer(game, link.seat, link.deal), game.rules.hatless
     seen = f"I {view_text(game, link.seat, link.deal, 'see', 'am')}."
     if not link.rivals:
-        return f'"{seen} The rules then leave only {own}{"" if hatless else " for me"}."'
+        left = "one deal" if hatless else f"{own} for me"
+        return f'"{seen} The rules then leave only {left}."'
     if not (link.unlisted or hatless):
         options = sorted({link.deal[link.seat], *(rival.deal[link.seat] for rival in link.rivals)})
-        seen = f"{seen[:-1]}, so I am {listing((hat(game, value) for value in options), 'or')}."
+        seen = f"{seen[:-1]}, so {wearing(game, 'I', [hat(game, value) for value in options])}."
     parts = [_rival(game, story, link, rival) for rival in link.rivals]
     if link.unlisted:
-        which = "" if hatless else f" in which I am not {own}"
+        which = "" if hatless else f" with another {hat_noun(game.rules)} for me"
         parts.append(f"What was said also rules out {counted(link.unlisted, 'other deal')}{which}.")
-    return f'"{seen} {" ".join(parts)} So {"" if hatless else "I am "}{own}."'
+    return f'"{seen} {" ".join(parts)} So {own if hatless else wearing(game, "I", own)}."'
 
 
 def _rival(game: Game, story: Story, link: Link, rival: Rival) -> str:
     hidden = [(seat, rival.deal[seat]) for seat in range(game.n) if seat not in (link.seat, *game.sees[link.seat])]
-    supposing = f"If I were {hat(game, rival.deal[link.seat])}"
+    supposing = f"If {wearing(game, 'I', hat(game, rival.deal[link.seat]), supposed=True)}"
     if hidden:
-        supposing += f", with {seen_text(game, hidden)}"
+        supposing += f", {'with' if is_worn(game) else 'supposing'} {seen_text(game, hidden)}"
     if game.rules.unknowns:
         supposing = f"If the deal were {brief(game, rival.deal)}"
     if rival.speaker is None:
         if (speech := speech_of(said := game.script.steps[rival.number - 1])) and speech.lies:
             lying = bool(evaluate.function(speech.lies)(hats=rival.deal))
             return f"{supposing}, {misfit_words(game, said, lying, 'would have been', f'statement {rival.number}')}."
-        return f"{supposing}, statement {rival.number} would have been false."
+        against = f"against statement {rival.number}"
+        if not (ground := rival.ground):
+            reading = Reading.of(game.rules, statement(said))
+            tree = call_of(reading.tree)[1][1] if speech else reading.tree
+            return f"{supposing}, it would follow that {reading.clause(tree, False)}, {against}."
+        view = view_text(game, ground.seat, ground.deal, "seeing", "being")
+        return (
+            f"{supposing}, {game.players[ground.seat]}, {view}, {knowing_words(game, said, ground, True)}, {against}."
+        )
     name = "I" if rival.speaker == link.seat else game.players[rival.speaker]
     start = f"{supposing}, {name} would have {view_text(game, rival.speaker, rival.deal, 'seen', 'been')}, and"
     if game.rules.kind == "dialogue":
         return f"{start} {'known' if rival.would_know else 'not known'}, against statement {rival.number}."
     spoke = rival.speaker in story.steps[rival.number - 1].named
     would = f"said '{answer(game, rival.speaker, rival.deal)}'" if rival.would_know else "passed"
+    if game.rules.hatless and rival.would_know:
+        would = "known"
     did = f"said '{answer(game, rival.speaker, story.actual)}'" if spoke and story.actual else "passed"
-    return f"{start} {would} at turn {rival.number}. But {name} {did}."
+    return f"{start} {would} {at_step(game, rival.number)}. But {name} {did}."
 
 
-def _doubt(game: Game, doubt: Doubt) -> str:
+def doubt_words(game: Game, doubt: Doubt) -> str:
     name = game.players[doubt.seat]
-    wearing = "" if game.rules.hatless else f", with {hat(game, doubt.other[doubt.seat])} on {name},"
+    where = "" if game.rules.hatless else f", in which {wearing(game, name, hat(game, doubt.other[doubt.seat]))},"
     if game.rules.kind == "turns":
-        start, heard = f"{name} never gets to say", f"every turn before {name}'s last"
+        start, heard = f"{name} never finds out", f"all that {name} has heard by their last {step_noun(game)}"
     else:
         start, heard = f"In the deal {deal_text(game, doubt.deal)}, {name} does not know at the end", "every statement"
-    return f"{start}: the deal {deal_text(game, doubt.other)}{wearing} looks the same and fits {heard}."
+    return f"{start}: the deal {deal_text(game, doubt.other)}{where} looks the same and fits {heard}."

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from hatopt.deduction.stories.story import Outlook, Story, StoryStep
 from hatopt.game.game import Game
+from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import abridged, some
-from hatopt.present.reasoning.names import counts_text, hat, who
+from hatopt.present.reasoning.names import counts_text, hat, wearing, who
 from hatopt.rules.script import Seats
 
 _MOST_LINES = 6
@@ -39,20 +40,21 @@ def _lines(game: Game, outlooks: Sequence[Outlook], classes: Sequence[Seats], wo
 def _line(game: Game, outlook: Outlook, classes: Sequence[Seats], would: str) -> str:
     own, seats, ending = hat(game, outlook.hat), outlook.seats, "" if would else "s"
     if len(seats) == 1:
-        subject = f"{game.players[seats[0]]}, who wears {own},"
+        subject = f"{game.players[seats[0]]}, {wearing(game, 'who', own)},"
     else:
-        subject = f"{'Anyone' if len(seats) == game.n else f'Any of {who(game, seats)}'} who wears {own}"
+        subject = f"{'Anyone' if len(seats) == game.n else f'Any of {who(game, seats)}'} {wearing(game, 'who', own)}"
     seen = counts_text(game, outlook.seen, classes) if any(outlook.seen) else "nobody"
+    noun = hat_noun(game.rules)
     fates: dict[int | None, list[str]] = {}
     for other, number in outlook.others:
         fates.setdefault(number, []).append(hat(game, other))
     start = f"- {subject} {would}see{ending} {seen}"
     if not outlook.knows:
-        return f"{start}, and {would or 'does '}not know: their hat could also be {some(fates[None], last='or')}."
+        return f"{start}, and {would or 'does '}not know: their {noun} could also be {some(fates[None], last='or')}."
     reasons = [
         f"statement {number} has ruled out {some(hats)}"
         if number
         else f"the rules do not allow {some(hats, last='or')}"
         for number, hats in fates.items()
     ]
-    return f"{start}, and {would}know{ending}: with that view, {some(reasons) if reasons else 'there is no other hat'}."
+    return f"{start}, and {would}know{ending}: with that view, {some(reasons) if reasons else f'there is no other {noun}'}."

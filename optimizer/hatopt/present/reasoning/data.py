@@ -3,10 +3,10 @@
 from hatopt.deduction.stories.story import MOST_BRANCHES, Counts, Ground, Insight, Link, Outlook, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.reasoning.names import by_class, learnt
+from hatopt.present.reasoning.names import by_class, learnt, value_text
 from hatopt.present.statement_words import statement_words
 from hatopt.rules.numbers import Json
-from hatopt.rules.rules import Deal, observed_text
+from hatopt.rules.rules import Deal
 
 
 def step_json(game: Game, step: StoryStep) -> Json:
@@ -28,7 +28,7 @@ def step_json(game: Game, step: StoryStep) -> Json:
         found: Json = {"players": [names[seat] for seat in insight.seats]}
         if insight.deal and (observed := learnt(game, insight.seats[0], "told")):
             value = evaluate.function(observed)(hats=insight.deal)
-            found["told"] = None if value is None else observed_text(value)
+            found["told"] = None if value is None else value_text(game, observed.tree, value)
         if insight.deal and rules.hatless:
             return found | {"unknowns": rules.deal_json(insight.deal)}
         found["hat"] = rules.hat_name(insight.hat)

@@ -2,15 +2,32 @@
 
 import re
 
-from hatopt.deduction.stories.story import Families, Ground, Misfits, Story, StoryStep
+from hatopt.deduction.stories.story import Families, Ground, Misfits, Sign, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
+from hatopt.present.nouns import with_article
 from hatopt.present.phrases import abridged, counted, listing, some
-from hatopt.present.reasoning.names import answer, brief, learnt, value_text, view_text
+from hatopt.present.reasoning.names import (
+    answer,
+    brief,
+    deal_words,
+    either,
+    hat,
+    in_order,
+    is_worn,
+    learnt,
+    part_text,
+    seen_text,
+    value_text,
+    view_text,
+    who,
+)
 from hatopt.present.statement_words import known_words, statement, term_words
 from hatopt.rules.dialogue import speech_of
+from hatopt.rules.numbers import size_text
 from hatopt.rules.rules import Deal
 from hatopt.rules.script import Observe, Step
+from hatopt.rules.syntax import Node, const, negation
 
 _MOST_GROUNDS = 6
 _MOST_LEFT = 20
@@ -21,34 +38,82 @@ def _deals(game: Game, deals: tuple[Deal, ...], total: int, most: int = 4, last:
     return some([brief(game, deal) for deal in deals], total, most + (total == most + 1), last)
 
 
-def _ground(game: Game, said: Step, ground: Ground, past: bool = False, at: str = "At") -> str:
-    name, view = game.players[ground.seat], view_text(game, ground.seat, ground.deal, "seeing", "being")
-    after, would = ", after what was heard" if ground.heard else "", "would" if ground.knows else "would not"
+def _view(game: Game, ground: Ground, role: bool = True) -> str:
+    return view_text(game, ground.seat, ground.deal, "seeing", "being", role)
+
+
+def knowing_words(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
+    """`would not know their hat`."""
+    know = "have known" if past or ground.at_start else "know"
     known = known_words(game.rules, said, ground.seat, ground.path)
-    when, know = f"{at} the start " if ground.at_start else "", "have known" if past or ground.at_start else "know"
-    start = f"{when}{name}, {re.sub('^being (?=told)', '', view)}{after}, {would} {know} {known}"
-    if ground.witness:
-        inner = (
-            f". In that deal {_ground(game, said, ground.inner, past or ground.at_start, 'at')}" if ground.inner else ""
-        )
-        return f"{start}: the deal might be {brief(game, ground.witness)}{inner}"
-    alike = _deals(game, ground.alike, ground.count)
-    if ground.knows:
-        return f"{start}: only {alike} {'fits' if ground.count == 1 else 'fit'}"
-    return f"{start}: {alike} {'both' if ground.count == 2 else 'all'} fit"
+    return f"would {'' if ground.knows else 'not '}{know}{' at the start' if ground.at_start else ''} {known}"
 
 
-def ground_lines(game: Game, step: StoryStep) -> list[str]:
-    """A line for each view in which a statement would be false, or a lie true."""
-    if step.misfits:
-        return [line for misfits in step.misfits for line in _misfit_lines(game, step, misfits)]
-    lines = _view_lines(game, step, False, step.fallen)
-    return ["It would be false in these cases:", *lines] if lines else []
+def _why(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
+    """A clause on the deals that fit the view."""
+    if not ground.witness:
+        alike = _deals(game, ground.alike, ground.count)
+        if ground.knows:
+            return f"only {alike} {'fits' if ground.count == 1 else 'fit'}"
+        return f"{alike} {'both' if ground.count == 2 else 'all'} fit"
+    might = f"the deal might be {brief(game, ground.witness)}"
+    if not (inner := ground.inner):
+        return might
+    past, view = past or ground.at_start, re.sub("^being (?=told)", "", _view(game, inner))
+    end = "" if inner.knows and not inner.witness else f": {_why(game, said, inner, past)}"
+    return f"{might}, where {game.players[inner.seat]}, {view}, {knowing_words(game, said, inner, past)}{end}"
 
 
-def _misfit_lines(game: Game, step: StoryStep, misfits: Misfits) -> list[str]:
-    lines = _view_lines(game, step, misfits.lying, misfits.count)
-    return [misfit_text(game, step, misfits) + (":" if lines else "."), *lines]
+def ground_sentences(game: Game, step: StoryStep, lying: bool = False) -> list[str]:
+    """The views in which a statement would be false, or a lie true. Those that go the same way are told together."""
+    said, groups = game.script.steps[step.number - 1], dict[object, list[Ground]]()
+    grounds = [ground for ground in step.grounds if ground.lying == lying]
+    fallen = next((each.count for each in step.misfits if each.lying == lying), step.fallen)
+    for ground in grounds:
+        groups.setdefault((ground.seat, ground.path, ground.knows), []).append(ground)
+    sentences, untold = [], fallen > sum(ground.struck for ground in grounds)
+    for group in list(groups.values())[:_MOST_GROUNDS]:
+        first = group[0]
+        verdict = f"{game.players[first.seat]} {knowing_words(game, said, first)}"
+        verdict = f"after what was heard, {verdict}" if first.heard else verdict
+        views = [_view(game, ground, not step.misfits) for ground in group]
+        if step.signs and statement(said).tree == negation(Node("knows", (const(first.seat),))):
+            sentences.append(f"On {either([sign_words(game, sign) for sign in step.signs])}, {verdict}.")
+        elif len(group) <= 2 and not (first.knows or untold):
+            sentences += [f"On {view}, {verdict}: {_why(game, said, ground)}." for view, ground in zip(views, group)]
+        else:
+            alone = ", as just one deal fits" if game.rules.hatless and {each.count for each in group} == {1} else ""
+            example = "" if first.knows else f" In the first case {_why(game, said, first)}."
+            sentences.append(f"On {either(views, untold)}, {verdict}{alone}.{example}")
+    return sentences
+
+
+def sign_words(game: Game, sign: Sign) -> str:
+    """`seeing no red on P3 and P4`."""
+    if not sign.among:
+        return "seeing anything"
+    if sign.least == len(sign.among):
+        return f"seeing {seen_text(game, ((seat, sign.color) for seat in sign.among))}"
+    count = f"exactly {sign.most}" if sign.least == sign.most else f"{sign.least} to {sign.most}"
+    everyone = sign.among == tuple(game.sees[sign.seat])
+    where = "" if everyone else f" {'on' if is_worn(game) and not sign.most else 'among'} {who(game, sign.among)}"
+    noun = "" if game.rules.colors else "wearing "
+    return (
+        f"seeing {count if sign.most else 'no' if game.rules.colors else 'nobody'} {noun}{hat(game, sign.color)}{where}"
+    )
+
+
+def misfit_lines(game: Game, step: StoryStep) -> list[str]:
+    """What falls if the speaker is honest, and what if they lie."""
+    speech, lines = speech_of(game.script.steps[step.number - 1]), []
+    assert speech
+    for misfits in step.misfits:
+        role, truth = ("lies", "false") if misfits.lying else ("is honest", "true")
+        why = " ".join(ground_sentences(game, step, misfits.lying))
+        deals = _deals(game, misfits.sample, misfits.count) if misfits.count <= 4 else counted(misfits.count, "deal")
+        end = f". {why} That rules out {deals}" if why else f", which rules out {deals}, where it is not"
+        lines.append(f"- If {game.players[speech.seat]} {role}, this must be {truth}{end}.")
+    return lines
 
 
 def misfit_text(game: Game, step: StoryStep, misfits: Misfits) -> str:
@@ -65,41 +130,38 @@ def misfit_words(game: Game, said: Step, lying: bool, be: str, what: str) -> str
     return f"{game.players[speech.seat]} {be} {role}, yet {what} {be} {truth}"
 
 
-def _view_lines(game: Game, step: StoryStep, lying: bool, fallen: int) -> list[str]:
-    grounds = [ground for ground in step.grounds if ground.lying == lying]
-    shown = grounds[: _MOST_GROUNDS if len(grounds) <= _MOST_GROUNDS else 4]
-    lines = [f"- {_ground(game, game.script.steps[step.number - 1], ground)}." for ground in shown]
-    if shown and (rest := fallen - sum(ground.struck for ground in shown)):
-        lines.append(f"- It is {'true' if lying else 'false'} in {counted(rest, 'more deal')}.")
-    return lines
+def speaker_words(game: Game, ground: Ground) -> str:
+    """On what ground a speaker speaks or passes in the actual deal."""
+    start = f"{game.players[ground.seat]} {view_text(game, ground.seat, ground.deal, 'sees', 'is')}"
+    alike = _deals(game, ground.alike, ground.count, last="or")
+    end = f'says "{answer(game, ground.seat, ground.deal)}"' if ground.knows else "passes"
+    return f"{start}, which leaves {'only ' if ground.count == 1 else ''}{alike}, and so {end}."
 
 
-def speaker_lines(game: Game, step: StoryStep) -> list[str]:
-    """On what ground each speaker speaks or passes in the actual deal."""
-    lines = []
-    for ground in step.grounds:
-        if not (ground.knows or len(step.speakers) == 1 or game.script.observed(ground.seat)):
-            continue
-        start = f"- {game.players[ground.seat]} {view_text(game, ground.seat, ground.deal, 'sees', 'is')}"
-        end = f"so says {answer(game, ground.seat, ground.deal)}" if ground.knows else "so cannot tell"
-        alike = _deals(game, ground.alike, ground.count, last="or")
-        lines.append(f"{start}, which leaves {'only ' if ground.count == 1 else ''}{alike}, and {end}.")
-    return lines
-
-
-def left_lines(game: Game, step: StoryStep) -> list[str]:
-    """The deals that are left: one by one or, if they are many, by what the players observed."""
-    if not step.fallen or not step.kept or (game.rules.kind == "turns" and step.left > _MOST_LEFT // 2):
-        return []
-    if step.left > _MOST_LEFT or not (game.rules.unknowns or game.n <= 6):
-        return _grouped(game, step.kept) if game.rules.kind == "dialogue" else []
-    fixed = [
-        f"{game.rules.parts[place].name} is {game.rules.parts[place].label(step.kept[0][place])}"
+def left_words(game: Game, step: StoryStep, listed: bool) -> str:
+    """What is left, to follow "leaving": a count, perhaps the deals, and what is newly settled in them all."""
+    most = _MOST_LEFT if game.rules.kind == "dialogue" else _MOST_LEFT // 2
+    if not step.kept:
+        return f"{size_text(step.left)}."
+    if step.left == 1:
+        return f"only {brief(game, step.kept[0])}."
+    shown = listed and step.left <= most and (game.rules.unknowns or game.n <= 6)
+    words = f"{step.left}: {listing(in_order(game, step.kept))}." if shown else f"{size_text(step.left)}."
+    settled = [
+        place
         for place in game.rules.shown
-        if step.left > 1 and len({deal[place] for deal in step.kept}) == 1
+        if len({deal[place] for deal in step.kept}) == 1
+        and place not in step.named
+        and any(deal[place] != step.kept[0][place] for deal in step.falling)
     ]
-    shared = f" In all of them {some(fixed)}." if fixed else ""
-    return [f"Left: {_deals(game, step.kept, step.left, _MOST_LEFT)}.{shared}"]
+    if settled:
+        words += f" In {'both' if step.left == 2 else 'all of them'}, {some(deal_words(game, step.kept[0], settled))}."
+    return words
+
+
+def grouped_lines(game: Game, step: StoryStep) -> list[str]:
+    """If many deals are left in a dialogue, what the players can have been told in them."""
+    return _grouped(game, step.kept) if step.fallen and len(step.kept) > _MOST_LEFT and not step.misfits else []
 
 
 def _grouped(game: Game, deals: tuple[Deal, ...]) -> list[str]:
@@ -114,17 +176,21 @@ def _grouped(game: Game, deals: tuple[Deal, ...]) -> list[str]:
     groups: dict[evaluate.Value, list[str]] = {}
     for key, value in sorted(set(zip(keys, values)), key=lambda pair: [(len(str(v)), str(v)) for v in pair]):
         groups.setdefault(key, []).append(value_text(game, second.tree, value))
-    head = f"Left: each value of {term_words(game.rules, first)}, with its values of {term_words(game.rules, second)}."
-    return [head, *(f"- {value_text(game, first.tree, key)}: {some(own, most=26)}" for key, own in groups.items())]
+    one, other = term_words(game.rules, first), term_words(game.rules, second)
+    lines = [
+        f"- {one} is {value_text(game, first.tree, key)}, and {other} is {some(own, most=26, last='or')}."
+        for key, own in groups.items()
+    ]
+    return ["So one of these holds:", *lines]
 
 
 def heard_words(story: Story) -> list[str]:
     """What the announcements together give away, to somebody who hears nothing else."""
     game, lines = story.game, []
     public = [step.about.tree for step in game.script.steps if isinstance(step, Observe) and step.seats is None]
+    whole = public[0] if len(public) == 1 else Node("tuple", tuple(public))
     heard = {
-        deal: f"({', '.join(value_text(game, *pair) for pair in zip(public, values))})"
-        for deal, values in story.announced.items()
+        deal: value_text(game, whole, values if public[1:] else values[0]) for deal, values in story.announced.items()
     }
     for place in game.rules.shown:
         part, options, groups = game.rules.parts[place], dict[str, set[int]](), dict[Deal, list[str]]()
@@ -133,9 +199,10 @@ def heard_words(story: Story) -> list[str]:
         for words, values in sorted(options.items()):
             groups.setdefault(tuple(sorted(values)), []).append(words)
         lines += [
-            f"- After {some(rows, last='or')}, {part.name} is {some([str(part.label(v)) for v in values], last='or')}."
+            f"- After {some(rows, last='or')}, {with_article(part.name)} is "
+            f"{some([part_text(game.rules, place, value) for value in values], last='or')}."
             for values, rows in groups.items()
-            if len(groups) > 1
+            if len(values) < len({deal[place] for deal in heard})
         ]
     head = "Taken in order, the announced values tell even an outsider this:"
     return ["\n".join([head, *abridged(lines, _MOST_GROUPS, "- And {} more such cases.")])] if lines else []

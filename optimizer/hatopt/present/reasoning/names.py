@@ -1,6 +1,5 @@
 """Hats, views and deals as phrases."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -8,9 +7,9 @@ from itertools import groupby
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import hat_noun
+from hatopt.present.nouns import hat_noun, having, state_words, with_article
 from hatopt.present.outcomes import is_truth
-from hatopt.present.phrases import bracketed, is_told, numbered, some
+from hatopt.present.phrases import bracketed, is_told, listing, numbered, some
 from hatopt.present.statement_words import observation_words
 from hatopt.rules import syntax
 from hatopt.rules.dialogue import liars
@@ -19,7 +18,14 @@ from hatopt.rules.script import Observe
 from hatopt.rules.syntax import Expression, Node, const, negation, var
 
 _MOST = 6
-_ROLE = re.compile("knight|knave|liar|spy|joker|alternator|truth.?teller|villager|thief|guard|vampire|human", re.I)
+_MOST_VIEWS = 4
+_MOST_VALUES = 8
+_VERBS = {
+    **dict.fromkeys(("is", "are"), ("am", "were")),
+    **dict.fromkeys(("has", "have"), ("have", "had")),
+    **dict.fromkeys(("wears", "wear"), ("wear", "wore")),
+}
+"""The forms that follow "I", and "if"."""
 
 
 def _runs(seats: Iterable[int]) -> list[list[int]]:
@@ -42,26 +48,23 @@ def hat(game: Game, value: int) -> str:
     return str(game.rules.hat_name(value))
 
 
-def having(game: Game, subject: str, values: str, plural: bool = False, mood: str = "is") -> str:
-    """`A wears red`, `A is muddy`, `A is a knave` or `A's wish is yes`. The mood may also be `were` or `would be`."""
-    noun, mine = hat_noun(game.rules), subject == "I"
-    be = mood if mood != "is" else "are" if plural else "am" if mine else "is"
-    if noun == "state":
-        if _ROLE.fullmatch(first := values.split()[0].rstrip(",")):
-            values = f"{first.replace('spy', 'spie').replace('thief', 'thieve')}s" if plural else f"a {values}"
-        return f"{subject} {be} {values.replace('a alt', 'an alt')}"
-    if noun in ("hat", "number"):
-        bare, third, past = ("wear", "wears", "wore") if noun == "hat" else ("have", "has", "had")
-        verb = {"is": bare if plural or mine else third, "were": past, "would be": f"would {bare}"}[mood]
-        return f"{subject} {verb} {values}"
-    owner = {"I": f"my {noun}", "they": f"their {noun}"}.get(subject)
-    owner = owner or (f"the {noun} of {subject}" if plural else f"{subject}'s {noun}")
-    return f"{owner} {mood} {values}"
+def is_worn(game: Game) -> bool:
+    """Whether one can speak of "red on A"."""
+    return hat_noun(game.rules) in ("hat", "number")
 
 
-def noun_phrase(name: str) -> str:
-    """`the month`, but `x`."""
-    return f"the {name}" if len(name) > 2 and name.isalpha() else name
+def wearing(game: Game, subject: str, names: str | Sequence[str], plural: bool = False, supposed: bool = False) -> str:
+    """`A wears red`, `I am muddy or clean`, `A and B have 3` or, when it is `supposed`, `I wore red`."""
+    rules, options = game.rules, [names] if isinstance(names, str) else names
+    if hat_noun(rules) == "state":
+        verb, rest = "are" if plural else "is", listing((state_words(rules, name, plural) for name in options), "or")
+    elif hat_noun(rules) == "number":
+        verb, rest = "have" if plural else "has", listing(options, "or")
+    else:
+        what = listing(options, "or") if is_worn(game) else "' or '".join(options)
+        verb, rest = having(rules, what, plural).split(" ", 1)
+    mine, past = _VERBS[verb]
+    return f"{subject} {past if supposed else mine if subject == 'I' else verb} {rest}"
 
 
 def label_text(label: Label) -> str:
@@ -87,8 +90,8 @@ def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> l
         else:
             part = game.rules.parts[place]
             be = "are" if part.tuples and part.name.endswith("s") else "is"
-            unknowns.append(f"{noun_phrase(part.name)} {be} {part_text(game.rules, place, deal[place])}")
-    return [having(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
+            unknowns.append(f"{with_article(part.name)} {be} {part_text(game.rules, place, deal[place])}")
+    return [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
 
 
 def order_words(game: Game) -> str:
@@ -112,27 +115,44 @@ def at_step(game: Game, number: int) -> str:
 
 def answer(game: Game, seat: int, deal: Deal) -> str:
     """What the seat says once certain: their hat or, with no hats, the unknowns."""
-    return game.rules.deal_text(deal)[1:-1] if game.rules.hatless else hat(game, deal[seat])
+    return listing(deal_words(game, deal)) if game.rules.hatless else hat(game, deal[seat])
 
 
 def value_text(game: Game, node: Node, value: evaluate.Value) -> str:
-    """An expression's value, by name where it is a hat, an unknown or a truth."""
+    """An expression's value, by name where it is made of hats, unknowns or truths."""
+    if value is None:
+        return "nothing"
     if node.op == "tuple" and isinstance(value, tuple) and len(value) == len(node.args):
-        return f"({', '.join(value_text(game, *part) for part in zip(node.args, value))})"
-    if node.op == "if" and value is not None:
-        texts = {value_text(game, branch, value) for branch in node.args[1:] if branch != const(None)}
-        return texts.pop() if len(texts) == 1 else observed_text(value)
+        return bracketed(value_text(game, *part) for part in zip(node.args, value))
+    if node.op == "if":
+        branches = [branch for branch in node.args[1:] if branch.op != "const"]
+        if len(texts := {value_text(game, branch, value) for branch in branches}) == 1:
+            return texts.pop()
     if is_truth(node) and value in (0, 1):
         return "true" if value else "false"
-    if node.op == "index" and isinstance(value, int):
-        whole, labels = node.args[0], tuple[str, ...]()
-        if whole == var("hats") and node.args[1].op == "const":
-            labels = game.rules.parts[node.args[1].value].labels
-        elif whole in (var("hats"), Node("slice", (var("hats"), const(None), const(game.n), const(None)))):
-            labels = game.rules.colors
-        if 0 <= value < len(labels):
-            return labels[value]
-    return "nothing" if value is None else game.rules.named_list(node, value) or observed_text(value)
+    return _labelled(_labels(game, node), value)
+
+
+def _labelled(labels: Sequence[str], value: evaluate.Value) -> str:
+    if isinstance(value, tuple):
+        return bracketed(_labelled(labels, item) for item in value)
+    return labels[value] if isinstance(value, int) and 0 <= value < len(labels) else observed_text(value)
+
+
+def _labels(game: Game, node: Node) -> tuple[str, ...]:
+    """The names of its value, or of the items in it, if it only picks out or sorts parts of the deal."""
+    parts = game.rules.parts
+    if node.op in ("index", "slice") and node.args[0] == var("hats"):
+        if node.op == "index" and node.args[1].op == "const":
+            return parts[node.args[1].value].labels
+        return game.rules.colors
+    if node.op == "const":
+        return next((part.labels for part in parts if part.tuples and node.value is part.values), ())
+    if node.op == "for" and node.args[2] == var(node.value):
+        return _labels(game, node.args[0])
+    picked = {"index": node.args[:1], "slice": node.args[:1], "for": node.args[2:]}.get(node.op, ())
+    found = {_labels(game, arg) for arg in (node.args if node.op in ("min", "max", "sorted", "tuple") else picked)}
+    return game.rules.colors if node == var("hats") else found.pop() if len(found) == 1 else ()
 
 
 def by_class(counts: Counts, classes: Sequence[Sequence[int]]) -> list[tuple[Sequence[int], Counts]]:
@@ -149,25 +169,28 @@ def counts_text(game: Game, counts: Counts, classes: Sequence[Sequence[int]] = (
             for seats, own in by_class(counts, classes)
             if any(own)
         )
-    joint = " " if game.rules.colors else " wearing "
+    joint = " " if game.rules.colors else " with "
     return some([f"{count}{joint}{hat(game, game.rules.low + k)}" for k, count in enumerate(counts) if count], most=12)
 
 
 def seen_text(game: Game, seen: Iterable[tuple[int, int]]) -> str:
-    """`red on A and B, and blue on C`."""
+    """`red on A and B, and blue on C` or, of what is not worn, `that A is muddy`."""
     wearers: dict[int, list[int]] = {}
     for seat, value in seen:
         wearers.setdefault(value, []).append(seat)
     parts = [f"{hat(game, value)} on {who(game, seats)}" for value, seats in wearers.items()]
+    if parts and not is_worn(game):
+        parts = [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()]
+        parts[0] = f"that {parts[0]}"
     if len(parts) > 1 and len(parts) <= 12 and any(len(seats) > 1 for seats in wearers.values()):
         return f"{', '.join(parts[:-1])}, and {parts[-1]}"
     return some(parts, most=12) if parts else "nobody"
 
 
-def view_text(game: Game, seat: int, deal: Deal, see: str, be: str) -> str:
-    """What the seat sees and observes, as in `see red on A`, with the two verbs in the given forms."""
+def view_text(game: Game, seat: int, deal: Deal, see: str, be: str, role: bool = True) -> str:
+    """What the seat sees and observes, as in `see red on A`, with the verbs in these forms. `role` adds if they lie."""
     observed, lies, parts = learnt(game, seat, "told"), learnt(game, seat, "lies"), []
-    if lies:
+    if lies and role:
         parts.append(f"{be} {'a liar' if evaluate.function(lies)(hats=deal) else 'honest'}")
     if game.sees[seat] or not (observed or game.rules.hatless):
         parts.append(f"{see} {_hats_seen(game, seat, deal)}")
@@ -216,8 +239,28 @@ def in_order(game: Game, deals: Iterable[Deal]) -> list[str]:
 
 
 def deal_text(game: Game, deal: Deal) -> str:
-    """Every hat, with long runs of equal ones joined."""
-    runs = [(value, [seat for seat, _ in run]) for value, run in groupby(enumerate(deal), lambda pair: pair[1])]
-    if game.rules.unknowns or game.n <= _MOST or 4 * len(runs) > game.n:
-        return game.rules.deal_text(deal)
-    return f"({', '.join(f'{hat(game, value)} on {who(game, seats)}' for value, seats in runs)})"
+    """With the names of the unknowns. Many hats of a few colours are given colour by colour."""
+    rules, wearers = game.rules, dict[int, list[int]]()
+    if rules.unknowns:
+        if len(rules.shown) == 1 and rules.parts[rules.shown[0]].tuples:
+            return brief(game, deal)
+        return bracketed({rules.parts[place].name: part_text(rules, place, deal[place]) for place in rules.shown})
+    for seat, value in enumerate(deal):
+        wearers.setdefault(value, []).append(seat)
+    *few, (common, _) = sorted(wearers.items(), key=lambda pair: len(pair[1]))
+    if game.n <= _MOST or 2 * len(wearers) > game.n or any(len(_runs(seats)) > _MOST for _, seats in few):
+        return label_text(tuple(rules.parts[seat].label(value) for seat, value in enumerate(deal)))
+    parts = [f"{who(game, seats)} {hat(game, value)}" for value, seats in few]
+    return bracketed([*parts, f"{'the rest' if few else 'all'} {hat(game, common)}"], "; ")
+
+
+def either(phrases: Sequence[str], more: bool = False) -> str:
+    """Views as alternatives, with a shared start said once. If there are `more`, or many, only the first few."""
+    starts, _, ends = zip(*(phrase.rpartition(" ") for phrase in phrases))
+    if len(set(starts)) == 1 and " and " not in starts[0]:
+        many = more or len(ends) > _MOST_VALUES
+        values = f"{', '.join(ends[:_MOST_VIEWS])} and so on" if many else listing(ends, "or")
+        return f"{starts[0]} {values}"
+    if more or len(phrases) > _MOST_VIEWS:
+        return f"{phrases[0]}, among other cases"
+    return "; or ".join([phrases[0], *(phrase.removeprefix("seeing ") for phrase in phrases[1:])])

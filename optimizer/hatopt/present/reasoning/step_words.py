@@ -1,20 +1,39 @@
 """Turns and statements in words."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
-from hatopt.deduction.stories.story import Insight, Story, StoryStep
+from hatopt.deduction.stories.story import Ground, Insight, Story, StoryStep
 from hatopt.game.game import Game
+from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import abridged, counted, listing, some
 from hatopt.present.reasoning.count_words import outlook_lines
-from hatopt.present.reasoning.ground_words import family_words, ground_lines, left_lines, speaker_lines
-from hatopt.present.reasoning.names import answer, brief, counts_text, hat, seen_text, value_text, view_text, who
+from hatopt.present.reasoning.ground_words import (
+    family_words,
+    ground_sentences,
+    grouped_lines,
+    left_words,
+    misfit_lines,
+    sign_words,
+    speaker_words,
+)
+from hatopt.present.reasoning.names import (
+    answer,
+    brief,
+    counts_text,
+    either,
+    hat,
+    seen_text,
+    step_noun,
+    value_text,
+    view_text,
+    who,
+)
 from hatopt.present.statement_words import repeat_words, statement_words
-from hatopt.rules.dialogue import first_spoken
-from hatopt.rules.numbers import size_text
+from hatopt.rules.dialogue import first_spoken, speech_of
 from hatopt.rules.rules import Deal
-from hatopt.rules.script import Observe
+from hatopt.rules.script import Observe, Seats
 
 _MOST_STEPS = 12
 _MOST_INSIGHTS = 4
@@ -25,7 +44,7 @@ _MOST_REPEATS = 4
 def elided(story: Story) -> list[str]:
     """A paragraph for each step, with the middle of a long run summed up."""
     steps = [step for step in story.steps if step.before or story.families]
-    noun = "Turn" if story.game.rules.kind == "turns" else "Statement"
+    noun = step_noun(story.game).capitalize()
     firsts = first_spoken(story.game.script.steps) if noun == "Statement" and not story.families else []
 
     def is_repeat(step: StoryStep) -> bool:
@@ -40,9 +59,9 @@ def elided(story: Story) -> list[str]:
     middle = [step for run in runs[3:-3] for step in run]
     known = {seat for run in runs[:3] for seat in run[0].named}
     new = sorted({seat for step in middle for seat in step.named} - known)
-    secret = "the unknowns" if story.game.rules.hatless else "their hat"
+    secret = "the unknowns" if story.game.rules.hatless else f"their {hat_noun(story.game.rules)}"
     naming = f", and {counted(len(new), 'more player')} can name {secret}" if new else ""
-    fallen = counted(sum(step.fallen for step in middle), middle[0].unit)
+    fallen = counted(sum(step.fallen for step in middle), _unit(middle[0]))
     gap = f"{noun}s {middle[0].number} to {middle[-1].number} go the same way, and rule out {fallen}{naming}."
     return [*map(in_full, runs[:3]), gap, *map(in_full, runs[-3:])]
 
@@ -57,102 +76,133 @@ def _repeats(game: Game, run: Sequence[StoryStep], firsts: Sequence[int]) -> str
     if len(telling) < len(run):
         lines.append("- The rest rule out nothing.")
     lead = f"{head}. The same words can tell more, as the players have learned more in between."
-    return "\n".join([lead, *lines, *left_lines(game, telling[-1])])
+    return "\n".join([lead, *lines])
 
 
 def _in_full(story: Story, step: StoryStep) -> str:
     game = story.game
     if story.families:
         return f"{_heading(game, step)} {family_words(game, story.families[step.number - 1])}"
-    lines = speaker_lines(game, step) if game.rules.kind == "turns" else ground_lines(game, step)
-    return "\n".join([step_words(story, step), *lines, *outlook_lines(game, step), *left_lines(game, step)])
+    if game.rules.kind == "turns":
+        return step_words(story, step)
+    if step.misfits:
+        left = (
+            f"Of {counted(step.before, 'deal')}, that leaves {left_words(game, step, True)}"
+            if step.left
+            else "No deal is left."
+        )
+        return "\n".join([_heading(game, step), *misfit_lines(game, step), left])
+    if len(reasons := ground_sentences(game, step)) > 1:
+        lines = [_heading(game, step), *(f"- {reason}" for reason in reasons), f"That {_falling(game, step)}"]
+    else:
+        lines = [step_words(story, step)]
+    return "\n".join([*lines, *outlook_lines(game, step), *grouped_lines(game, step)])
 
 
 def _heading(game: Game, step: StoryStep) -> str:
     if game.rules.kind == "turns":
-        return f"Turn {step.number}."
+        return f"{step_noun(game).capitalize()} {step.number}."
     return f"Statement {step.number}. {statement_words(game.rules, game.script.steps[step.number - 1])}."
 
 
 def step_words(story: Story, step: StoryStep) -> str:
     game = story.game
-    words = _turn(game, step, story.actual) if game.rules.kind == "turns" else _statement(story, step)
+    words = _turn(story, step) if game.rules.kind == "turns" else _statement(story, step)
     if story.families:
         words += " " + family_words(game, replace(story.families[step.number - 1], links=()))
     return f"{_heading(game, step)} {words}"
 
 
-def _knowing(game: Game, seats: Sequence[int], insights: Sequence[Insight], classes: Sequence[Sequence[int]]) -> str:
-    if len(seats) > 1:
-        subject = "Anyone" if len(seats) == game.n else f"Any of {who(game, seats)}"
-    else:
-        subject = game.players[seats[0]]
-    if deals := [insight.deal for insight in insights if insight.deal]:
-        if game.rules.hatless:
-            cases = (f"{brief(game, deal)} if {view_text(game, seats[0], deal, '', '').strip()}" for deal in deals)
-            return f"{subject} would know when just one deal that is left fits: {'; '.join(cases)}."
-        answers = (
-            f'"{answer(game, seats[0], deal)}" on {view_text(game, seats[0], deal, "seeing", "being")}'
-            for deal in deals
+def _insight_view(game: Game, insight: Insight, classes: Sequence[Sequence[int]]) -> str:
+    if insight.deal:
+        return view_text(game, insight.seats[0], insight.deal, "seeing", "being")
+    counts = insight.seen_counts
+    return f"seeing {counts_text(game, counts, classes) if counts else seen_text(game, insight.seen or ())}"
+
+
+def _insights(game: Game, step: StoryStep, known: Set[int] = frozenset()) -> list[str]:
+    """Sentences on the views in which a speaker would know, but for those who are already `known` to."""
+    cases: dict[Seats, dict[int, list[str]]] = {}
+    insights = [each for each in step.insights if not set(each.seats) <= known]
+    most = _MOST_VALUES if game.rules.hatless else _MOST_INSIGHTS
+    more = len(insights) > most and not step.signs
+    for sign in step.signs if insights else ():
+        cases.setdefault((sign.seat,), {})[sign.hat] = [sign_words(game, sign)]
+    for each in () if step.signs else insights[: _MOST_INSIGHTS if more else most]:
+        cases.setdefault(each.seats, {}).setdefault(each.hat, []).append(_insight_view(game, each, step.classes))
+    sentences = []
+    for seats, views in cases.items():
+        subject = (
+            "Anyone" if len(seats) == game.n > 1 else f"Any of {who(game, seats)}" if seats[1:] else who(game, seats)
         )
-        return f"{subject} could say {'; and '.join(answers)}."
-    if insights[0].seen == ():
-        return f"{subject}, who sees nobody, can only be {hat(game, insights[0].hat)}."
-    views: dict[int, list[str]] = {}
-    for insight in insights:
-        counts = insight.seen_counts
-        view = counts_text(game, counts, classes) if counts else seen_text(game, insight.seen or ())
-        views.setdefault(insight.hat, []).append(view)
-    cases = (f'"{hat(game, value)}" on seeing {"; or ".join(seen)}' for value, seen in views.items())
-    return f"{subject} could say {'; and '.join(cases)}."
+        if game.rules.hatless:
+            sentences.append(f"{subject} would know on {either(views[0], more)}, as just one deal fits.")
+            continue
+        answers = "; and ".join(f'"{hat(game, value)}" on {either(own)}' for value, own in views.items())
+        answers = answers.replace("on seeing anything", "whatever they see").replace(
+            " on seeing nobody", ", seeing nobody"
+        )
+        sentences.append(f"{subject} would say {answers}{', among other cases' if more else ''}.")
+    return sentences
 
 
-def _insights(game: Game, step: StoryStep) -> list[str]:
-    by_seats: dict[tuple[int, ...], list[Insight]] = {}
-    for insight in step.insights[:_MOST_INSIGHTS]:
-        by_seats.setdefault(insight.seats, []).append(insight)
-    sentences = [_knowing(game, *item, step.classes) for item in by_seats.items()]
-    return [*sentences, "There are more such cases."] if len(step.insights) > _MOST_INSIGHTS else sentences
+def _unit(step: StoryStep) -> str:
+    return "count" if step.by_counts else "deal"
 
 
 def _falling(game: Game, step: StoryStep) -> str:
-    """What is ruled out and what is left, to follow a subject."""
+    """What is ruled out and what is left, to follow a subject. At most one of the two is listed."""
     if not step.fallen:
         return "rules out nothing."
     if not step.left:
-        last = "the last one" if step.before == 1 else f"all {counted(step.before, step.unit)} that were left"
+        last = "the last one" if step.before == 1 else f"all {counted(step.before, _unit(step))} that were left"
         return f"rules out {last}."
     names = [
         f"({counts_text(game, row, step.classes)})" if step.by_counts else brief(game, row) for row in step.falling
     ]
-    few = names and (step.fallen <= 2 or (game.n <= 6 and not step.by_counts))
-    fallen = some(names, step.fallen, 6 if step.fallen <= 6 else 4) if few else counted(step.fallen, step.unit)
-    return f"rules out {fallen}, leaving {size_text(step.left)}."
+    few = names and step.fallen <= (4 if game.n <= 6 and not step.by_counts else 2)
+    fallen = listing(names) if few else counted(step.fallen, _unit(step))
+    return f"rules out {fallen}, leaving {left_words(game, step, not few)}"
 
 
-def _turn(game: Game, step: StoryStep, actual: Deal | None) -> str:
+def _turn(story: Story, step: StoryStep) -> str:
     """One turn, as it sounds in the actual deal if that is followed, or else if all pass."""
+    game, earlier = story.game, story.steps[: step.number - 1]
     alone = game.players[step.speakers[0]] if len(step.speakers) == 1 else None
     if not (step.fallen or step.named):
         subject = f"{alone} cannot know" if alone else "No speaker can know"
         return f"{subject} in any deal that is left, so passing tells nothing."
-    if actual:
-        said = _answers(game, step, actual) if step.named else f"{alone} passes" if alone else "Nobody speaks"
-        outcome = f"{said}. That {_falling(game, step)}"
-    elif step.left:
+    if not story.actual:
         outcome = f"If {f'{alone} passes' if alone else 'nobody speaks'}, that {_falling(game, step)}"
-    else:
-        outcome = "That covers every deal that is left, so somebody has spoken by now."
-    return " ".join([*_insights(game, step), outcome])
+        views = _insights(game, step)
+        last = "That covers every deal that is left." if views else "Somebody knows in every deal that is left."
+        return " ".join([*views, outcome if step.left else last])
+    known = {seat for each in earlier for seat in each.named}
+    said = _said(game, step, story.actual, known, {ground for each in earlier for ground in each.grounds})
+    if not step.fallen:
+        return said
+    # With no hats, whoever speaks names the whole deal, so other views no longer matter.
+    views = [] if game.rules.hatless and step.named else _insights(game, step, known)
+    return " ".join([*views, said, f"That {_falling(game, step)}"])
 
 
-def _answers(game: Game, step: StoryStep, actual: Deal) -> str:
-    sayers: dict[str, list[int]] = {}
-    for seat in step.named:
-        sayers.setdefault(answer(game, seat, actual), []).append(seat)
-    parts = [f'{who(game, seats)} {"says" if len(seats) == 1 else "say"} "{value}"' for value, seats in sayers.items()]
+def _said(game: Game, step: StoryStep, actual: Deal, known: Set[int], told: Set[Ground]) -> str:
+    """Who speaks for the first time and who passes, on what ground unless that has been `told` before."""
+    new = [seat for seat in step.named if seat not in known]
     silent = [seat for seat in step.speakers if seat not in step.named]
-    return some(parts) + (f"; {who(game, silent)} {'passes' if len(silent) == 1 else 'pass'}" if silent else "")
+    passes_alone = silent and not step.speakers[1:] and game.script.observed(silent[0])
+    grounds = [each for each in step.grounds if each.seat in new or (passes_alone and each not in told)]
+    sayers: dict[str, list[int]] = {}
+    for seat in (seat for seat in new if not grounds):
+        sayers.setdefault(answer(game, seat, actual), []).append(seat)
+    parts = [f'{who(game, seats)} {"say" if seats[1:] else "says"} "{value}"' for value, seats in sayers.items()]
+    sentences = [speaker_words(game, ground) for ground in grounds] + ([f"{some(parts)}."] if parts else [])
+    if not new and step.named:
+        sentences.append(f"{who(game, list(step.named))} {'answer' if len(step.named) > 1 else 'answers'} as before.")
+    if silent and (step.speakers[1:] or not grounds):
+        passing = f"{who(game, silent)} {'pass' if silent[1:] else 'passes'}."
+        sentences.append("Nobody speaks." if silent[1:] and not step.named else passing)
+    return " ".join(sentences)
 
 
 def _observation(game: Game, step: StoryStep, said: Observe) -> str:
@@ -161,16 +211,21 @@ def _observation(game: Game, step: StoryStep, said: Observe) -> str:
     if len(step.values) == 1:
         return f"{listener} the value. It is {values[0]} in every deal that is left, so it tells nothing."
     options = listing([*values, "another"] if len(step.values) > _MOST_VALUES else values, "or")
-    return f"{listener} the value: {options}. No deal is ruled out, but whoever hears it can tell apart deals in which it differs."
+    why = (
+        "" if step.heard else " That rules out no deal, but whoever hears it can tell apart deals in which it differs."
+    )
+    return f"{listener} the value: {options}.{why}"
 
 
 def _statement(story: Story, step: StoryStep) -> str:
-    game, bounded, lead = story.game, story.up_to is None, _insights(story.game, step)
+    game = story.game
     if isinstance(said := game.script.steps[step.number - 1], Observe):
         return _observation(game, step, said)
-    if step.grounds or step.misfits:
-        return f"It {_falling(game, step)}"
-    if bounded and step.speakers and not step.insights and not step.heard:
+    if story.up_to is not None:
+        return f"Among these small deals, it {_falling(game, step)}"
+    if not step.fallen:
+        return "That is so in every deal that is left." if not speech_of(said) else "That rules out nothing."
+    lead = [] if step.misfits else ground_sentences(game, step) or _insights(game, step)
+    if step.speakers and not (lead or step.insights or step.heard or step.misfits):
         lead.append(f"In no deal that is left does {listing((game.players[s] for s in step.speakers), 'or')} know.")
-    subject = "Among these small deals, it" if not bounded else "The statement" if lead else "It"
-    return " ".join([*lead, f"{subject} {_falling(game, step)}"])
+    return " ".join([*lead, f"{'That' if step.grounds or not lead else 'The statement'} {_falling(game, step)}"])

@@ -1,28 +1,43 @@
 """A deduction's whole explanation: the steps, one player's chain and the outcome."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import Story
 from hatopt.game.facts import has_full_sight
-from hatopt.game.game import Game
-from hatopt.present.phrases import bracketed, counted
-from hatopt.present.reasoning.answers import any_deal_words, unlisted_solutions
-from hatopt.present.reasoning.chain_words import chain_words, position_words
+from hatopt.present.nouns import hat_noun
+from hatopt.present.phrases import counted, listing
+from hatopt.present.reasoning.answers import unlisted_solutions
+from hatopt.present.reasoning.cancelling_words import cancelling_words
+from hatopt.present.reasoning.chain_words import chain_words, doubt_words, position_words
 from hatopt.present.reasoning.count_words import outlook_words
 from hatopt.present.reasoning.ground_words import family_opening, family_verdict, heard_words
-from hatopt.present.reasoning.names import counts_text, deal_text, who
+from hatopt.present.reasoning.names import (
+    brief,
+    counts_text,
+    deal_text,
+    deal_words,
+    hat,
+    is_worn,
+    order_words,
+    step_noun,
+    wearing,
+    who,
+)
 from hatopt.present.reasoning.step_words import elided
 from hatopt.present.solutions import solution_count_words
 from hatopt.present.statement_words import condition_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult
+
+_MOST_INNER = 2
 
 
 def story_words(story: Story, result: DeductionResult | DialogueResult | BagsResult, seat: int | None) -> list[str]:
     """The paragraphs that follow the answer. `seat` is the player whose reasoning was asked for."""
     match result:
         case DeductionResult():
-            return _turns(story, result)
+            return _turns(story, result, seat)
         case DialogueResult():
             return _dialogue(story, result, seat)
         case BagsResult():
@@ -34,18 +49,14 @@ def story_words(story: Story, result: DeductionResult | DialogueResult | BagsRes
 def _opening(story: Story) -> list[str]:
     if not story.steps:
         return []
-    game, first = story.game, story.steps[0]
+    game, first, noun = story.game, story.steps[0], hat_noun(story.game.rules)
     if first.by_counts:
         allowed = counted(first.before, "such count")
         groups = "; ".join(who(game, seats) for seats in first.classes)
         within = f" in each of these groups matters: {groups}" if len(first.classes) > 1 else " matters"
-        return [f"Only the number of hats of each colour{within}. The rules allow {allowed}."]
-    order = f"Hats are listed in the order {who(game, range(game.n))}."
-    if game.rules.unknowns:
-        parts = [game.rules.parts[place] for place in game.rules.shown]
-        lone_list = len(parts) == 1 and parts[0].tuples
-        names = f"the list {parts[0].name}" if lone_list else bracketed(part.name for part in parts)
-        return [f"The rules allow {counted(first.before, 'deal')}, each written as {names}."]
+        what = "hats of each colour" if noun == "hat" else f"players with each {noun}"
+        return [f"Only the number of {what}{within}. The rules allow {allowed}."]
+    order = order_words(game)
     if story.families:
         return [f"{family_opening(story)} {order}"]
     if story.up_to is not None:
@@ -56,42 +67,102 @@ def _opening(story: Story) -> list[str]:
     return [f"The rules allow {counted(first.before, 'deal')}. {order}"]
 
 
-def _turns(story: Story, result: DeductionResult) -> list[str]:
-    game, paragraphs = story.game, _opening(story)
+def _turns(story: Story, result: DeductionResult, seat: int | None) -> list[str]:
+    game = story.game
+    actual = [f"In the actual deal, {'; '.join(deal_words(game, story.actual))}."] if story.actual else []
+    if story.actual and (game.rules.unknowns or game.n <= 6):
+        actual = [f"The actual deal is {brief(game, story.actual)}."]
+    if induction := _induction(story, result):
+        return induction if seat is None else [*induction, *chain_words(story)]
+    opening = [*_opening(story), *actual]
     if not story.listed:
-        paragraphs.append("They are too many to list, so this tells only how many fall at each turn.")
-    if story.actual:
-        paragraphs.append(f"The actual deal is {deal_text(game, story.actual)}.")
-    secret = "only one of them fits" if game.rules.hatless else "their hat is the same in all of them that fit"
-    paragraphs.append(
-        f"All keep track of the deals that are left. A player knows when {secret} what that player has to go on. "
-        "So a pass tells everyone something: it rules out each deal in which the player would have known."
+        opening.append(f"The deals are too many to list, so this tells only how many fall at each {step_noun(game)}.")
+    secret = "only one fits" if game.rules.hatless else f"their {hat_noun(game.rules)} is the same in all that fit"
+    method = (
+        f"All keep track of the deals that are left, and a player knows when {secret} what they have to go on. "
+        "So a pass tells everyone something: it rules out each deal in which that player would have known."
     )
-    paragraphs += elided(story)
-    ending = [any_deal_words(game, result)] if story.actual else []
+    ending = [doubt_words(game, doubt) for doubt in story.doubts]
     if story.stuck and result.value and not story.actual:
         ending.append(f"In the deal {deal_text(game, story.stuck)}, for one, everybody passes every time.")
-    return [*paragraphs, *chain_words(story), *ending]
+    reasoning = [] if story.doubt in story.doubts else _reasoning(story, seat)
+    return [*filter(None, [" ".join(opening)]), method, *elided(story), *reasoning, *ending]
+
+
+def _induction(story: Story, result: DeductionResult) -> list[str]:
+    """The argument of the muddy children, if the game is theirs and lasts until they know."""
+    game, actual = story.game, story.actual
+    if not story.floor or not (all((result.knows_at or {}).values()) if actual else result.always_wins):
+        return []
+    color, least = story.floor
+    name, other = hat(game, color), hat(game, 1 - color)
+
+    def many(count: object) -> str:
+        return wearing(game, str(count), name, count != 1)
+
+    def seen(count: int) -> str:
+        noun = f"{name} {'hat' if is_worn(game) else 'player'}"
+        return f"only {counted(count, noun)}" if count else f"no {noun}"
+
+    argument = (
+        f"All know that at least {many(least)}, so anyone who sees {seen(least - 1)} knows in round 1 that "
+        f"{wearing(game, 'they', name, True)}. If nobody speaks, all learn that at least {many(least + 1)}, so anyone "
+        f"who sees {seen(least)} knows in round 2. Each silent round raises the count by one, so if {many('k')}, "
+        f"each of them sees one fewer and knows in round k{f' - {least - 1}' if least > 1 else ''}."
+    )
+    if not actual:
+        return [f"{argument} And k is at most {game.n}."]
+    if (count := actual.count(color)) == game.n:
+        return [f"{argument} Here k is {count}."]
+    rest = (
+        f"Here k is {count}. Anybody else sees {count}, and cannot tell whether k is {count} or {count + 1} until "
+        f"round {count - least + 1}. The answers in that round show that k is {count}, and so that "
+        f"{wearing(game, 'they', other, True)}, which they say in the next."
+    )
+    return [argument, rest]
+
+
+def _reasoning(story: Story, seat: int | None) -> list[str]:
+    """One player's chain. Unless it was asked for, a long one is cut short or left out, as it repeats the steps."""
+    if (
+        seat is None
+        and story.game.rules.kind == "dialogue"
+        and story.chain
+        and len(story.chain[0].rivals) > _MOST_INNER
+    ):
+        return []
+    if seat is None and not 0 < len(story.branches) <= _MOST_INNER:
+        story = replace(story, chain=story.chain[:1], branches={})
+    return chain_words(story)
 
 
 def _dialogue(story: Story, result: DialogueResult, seat: int | None) -> list[str]:
     game = story.game
     solutions = [as_deal(game, named) for named in result.solutions or ()]
-    reasoning = [*position_words(story), *chain_words(story), *outlook_words(story)]
+    heard = cancelling_words(game, story.cancelling) if story.cancelling else heard_words(story)
+    # The question has already given the announcements, so with a reason for them all they need no steps.
+    steps = [] if story.cancelling and not any(step.fallen for step in story.steps) else elided(story)
+    asked = seat is not None or result.counterexample is not None
+    unexplained = any(step.values for step in story.steps) and not story.cancelling
+    reasoning = position_words(story) if asked or unexplained else []
+    reasoning += [*(_reasoning(story, seat) if asked or not game.rules.unknowns else ()), *outlook_words(story)]
     if seat is not None and solutions and not reasoning:
         reasoning = [f"{game.players[seat]} has too many alternatives to go through one by one."]
-    verdicts = [*family_verdict(story, solutions), *heard_words(story), *_fitting(game, result)]
-    return [*_opening(story), *elided(story), *verdicts, *reasoning]
+    return [*_opening(story), *steps, *family_verdict(story, solutions), *heard, *_fitting(story, result), *reasoning]
 
 
-def _fitting(game: Game, result: DialogueResult) -> list[str]:
-    """A paragraph on the solutions, if the answer does not give them or `given` has picked them."""
-    rules = game.rules
+def _fitting(story: Story, result: DialogueResult) -> list[str]:
+    """A paragraph on the solutions, if `given` picks them or they have not been listed."""
+    game, rules = story.game, story.game.rules
+    last = next((step for step in reversed(story.steps) if step.fallen), None)
+    told = story.families or (last and last.kept and (last.left == 1 or last.fallen > 4) and last.left <= 10)
+    if result.fails_at or (not rules.given and (told or (rules.claim and not last))):
+        return []
     given = f"Only the reader is told that {condition_words(rules, rules.given)}. " if rules.given else ""
-    if not (deals := unlisted_solutions(game, result, 4 if result.solutions is None else 10)):
-        return [f"{given}That leaves {solution_count_words(result)}."] if given and not result.fails_at else []
-    found = "; or ".join(deals) if result.solutions is None else ", ".join(deals)
-    return [f"{given}That leaves {solution_count_words(result)}: {found}."]
+    deals = unlisted_solutions(game, result, 4 if result.solutions is None else 10)
+    found = "; or ".join(deals) if result.solutions is None else listing(each.removeprefix("and ") for each in deals)
+    found = f": {found}" if deals else ""
+    return [f"{given}In all, that leaves {solution_count_words(result)}{found}."] if given or deals else []
 
 
 def bag_text(story: Story) -> str:
