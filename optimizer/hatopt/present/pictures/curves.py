@@ -30,7 +30,9 @@ def picture(game: Game, result: CurveResult) -> Picture | None:
     alt += f"{claim}; that is unchecked."
     if len(result.pieces) > 1:
         alt += " Dotted lines show each strategy where another is better."
-    return Picture("curve", style.titled(game.rules, "The best value found"), alt, partial(_paint, result, measure))
+    return Picture(
+        "curve", style.label(game.rules.title) or "The best value found", alt, partial(_paint, result, measure)
+    )
 
 
 def place(breakpoint: Breakpoint) -> Fraction:
