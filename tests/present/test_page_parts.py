@@ -59,7 +59,7 @@ def test_a_seat_in_the_game_show_knows_what_the_possible_worlds_leave():
 
 def test_a_muddy_child_knows_after_as_many_turns_as_there_are_muddy_ones():
     for seat, hats, _, question in questions("muddy", n=5, k=2):
-        knows = len(question["heard"]) + 1 == hats.count("muddy") + (hats[seat] == "clean")
+        knows = int(re.search(r"\d+", question["ask"])[0]) == hats.count("muddy") + (hats[seat] == "clean")
         assert best(question) == (hats[seat] if knows else "I cannot know")
 
 
@@ -67,8 +67,8 @@ def test_a_muddy_child_knows_after_as_many_turns_as_there_are_muddy_ones():
 def test_seats_in_dialogues():
     own = [own for seat, hats, _, own in questions("sum-50") if (seat, hats) == (0, ["50", "20", "30"])]
     assert [(each["options"][:2], best(each)) for each in own] == [(["10", "50"], k) for k in ("I cannot know", "50")]
-    first = {view: best(own) for seat, _, view, own in questions("birthday") if seat == 1 and not own["heard"]}
-    assert {view[-3:-1] for view, answer in first.items() if answer != "I cannot know"} == {"18", "19"}
+    second = {view[-3:-1]: best(own) for seat, _, view, own in questions("birthday") if seat == 1}
+    assert {day for day, answer in second.items() if answer != "I cannot know"} == {"15", "16", "17"}
 
 
 def test_one_of_each_pair_of_25_is_right():
@@ -91,7 +91,7 @@ def test_every_step_shows_the_deal_that_survives():
     game = hatopt.load_game("muddy", {"n": 40, "k": 30})
     result = hatopt.solve(game)
     for frame in steps(story_of(game, result), result)["frames"]:
-        assert ("30 muddy and 10 clean", False, True) in frame["deals"]
+        assert ("30 muddy and 10 clean", False, "actual") in frame["deals"]
 
 
 def test_a_name_is_painted_in_the_colour_that_it_contains():

@@ -37,7 +37,7 @@ def _grounds(worlds: Listed, statement: Expression, falling: Array, lying: bool)
     found: list[Ground] = []
     try:
         while len(falling) and len(found) < SAMPLE and worlds.size <= _MOST_DEALS:
-            if not (ground := _ground(worlds, statement, statement.tree, not lying, int(falling[0]))):
+            if not (ground := ground_of(worlds, statement, statement.tree, not lying, int(falling[0]))):
                 return ()
             then = worlds.listing.start if ground.at_start else worlds
             views = then.views(ground.seat)[np.searchsorted(then.rows, falling)]
@@ -49,20 +49,20 @@ def _grounds(worlds: Listed, statement: Expression, falling: Array, lying: bool)
     return tuple(found)
 
 
-def _ground(worlds: Listed, statement: Expression, node: Node, wanted: bool, row: int, *path: int) -> Ground | None:
+def ground_of(worlds: Listed, statement: Expression, node: Node, wanted: bool, row: int, *path: int) -> Ground | None:
     """Why the node does not have the wanted truth in that deal."""
 
     def holds(part: Node, among: Array) -> Array:
         return worlds.values(replace(statement, tree=part), among).astype(bool)
 
     if node.op == "not":
-        return _ground(worlds, statement, node.args[0], not wanted, row, *path, 0)
+        return ground_of(worlds, statement, node.args[0], not wanted, row, *path, 0)
     if node.op == "at_start":
-        earlier = _ground(worlds.listing.start, statement, node.args[0], wanted, row, *path, 0)
+        earlier = ground_of(worlds.listing.start, statement, node.args[0], wanted, row, *path, 0)
         return earlier and replace(earlier, at_start=True)
     if node.op == ("and" if wanted else "or"):
         k = next(k for k, part in enumerate(node.args) if holds(part, np.array([row]))[0] != wanted)
-        return _ground(worlds, statement, node.args[k], wanted, row, *path, k)
+        return ground_of(worlds, statement, node.args[k], wanted, row, *path, k)
     if node.op not in ("knows", "knows_value") or node.args[0].op != "const":
         return None
     seat = node.args[0].value % worlds.game.n
@@ -70,6 +70,6 @@ def _ground(worlds: Listed, statement: Expression, node: Node, wanted: bool, row
     if wanted and node.op == "knows" and node.args[1:]:
         alike = worlds.rows_with_view(seat, row)
         against = alike[~holds(node.args[1], alike)][:1]
-        inner = _ground(worlds, statement, node.args[1], True, int(against[0]), *path, 1)
+        inner = ground_of(worlds, statement, node.args[1], True, int(against[0]), *path, 1)
         return replace(ground, witness=worlds.listing.deals(against)[0], inner=inner)
     return ground

@@ -18,11 +18,11 @@ from hatopt.rules.syntax import Node, const, place, var
 from hatopt.runtime.errors import InputError, TooLarge
 
 
-def _claims(game: Game, node: Node, truth: bool = True) -> dict[int, bool]:
+def claims_in(game: Game, node: Node, truth: bool = True) -> dict[int, bool]:
     if node.op == "not":
-        return _claims(game, node.args[0], not truth)
+        return claims_in(game, node.args[0], not truth)
     if node.op == ("and" if truth else "or"):
-        return {seat: knows for part in node.args for seat, knows in _claims(game, part, truth).items()}
+        return {seat: knows for part in node.args for seat, knows in claims_in(game, part, truth).items()}
     if _says_nobody_knows(game, node, truth):
         return dict.fromkeys(range(game.n), False)
     plain = node.op == "knows" and len(node.args) == 1
@@ -46,7 +46,7 @@ class DialogueRecord:
     def __init__(self, trace: Trace[DialogueWorlds]) -> None:
         self.game = game = trace.start.game
         self.stages = trace.stages
-        self.claims = [_claims(game, s.condition.tree) if isinstance(s, Assert) else {} for s in game.script.steps]
+        self.claims = [claims_in(game, s.condition.tree) if isinstance(s, Assert) else {} for s in game.script.steps]
         """For each statement, the seats that it plainly says do, or do not, know their secrets."""
 
     def rivals(self, seat: int, deal: Deal) -> Iterator[Deal]:

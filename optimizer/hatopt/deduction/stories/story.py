@@ -13,8 +13,8 @@ Counts = tuple[int, ...]
 SAMPLE = 16
 """The most deals, or views, that a step lists."""
 MOST_BRANCHES = 24
-MOST_OPTIONS = 24
-"""The most rivals that a verdict lists."""
+MOST_REASONS = 3
+"""The most deals for which a strike gives a reason."""
 
 
 @dataclass(frozen=True)
@@ -263,27 +263,64 @@ class Story:
 
 
 @dataclass(frozen=True)
-class SeatVerdict:
-    """Whether a seat knows their secret in one deal, just before a turn or statement."""
+class Strike:
+    """The deals that one turn or statement rules out for a seat, with one kind of reason for the first few."""
 
     number: int
-    rivals: tuple[Deal, ...]
-    """The first of the deals that look the same at the start, and give them another secret."""
-    doubt: Deal | None = None
-    """Such a deal that they cannot yet rule out. None if they know."""
+    deals: tuple[Deal, ...]
+    rivals: tuple[Rival, ...] = ()
     chain: tuple[Link, ...] = ()
-    """How they know. Empty once a statement has given a value."""
+    """The first links of how somebody would have known in one of the rivals."""
+    values: tuple[Value, ...] = ()
+    """What the seat would have heard."""
+    knowers: tuple[int, ...] = ()
+    """How many players would have known."""
+    grounds: tuple[Ground, ...] = ()
+    misfits: tuple[Misfits, ...] = ()
+
+
+@dataclass(frozen=True)
+class Saying:
+    """How a seat's own statement stands in the deals that they hold possible."""
+
+    lying: bool
+    true: tuple[Deal, ...]
+    plain: bool
+    """Whether it says just that they do, or do not, know their secret."""
+    own: bool
+    """Whether it is all about what they know."""
+    grounds: tuple[Ground, ...]
+    """For each thing that it says they know, or do not."""
+
+
+@dataclass(frozen=True)
+class SeatVerdict:
+    """A turn or statement before which a seat is asked whether they know their secret, or can say it."""
+
+    number: int
+    saying: Saying | None = None
 
 
 @dataclass(frozen=True)
 class Hand:
-    """What one seat hears in one deal, and the last few verdicts on them."""
+    """What one seat holds possible in one deal, as it is played."""
 
-    verdicts: tuple[SeatVerdict, ...]
+    alike: tuple[Deal, ...]
+    """The deals that look the same at the start, or the first of them unless `whole`."""
+    whole: bool
+    strikes: tuple[Strike, ...] = ()
+    verdicts: tuple[SeatVerdict, ...] = ()
     steps: tuple[StoryStep, ...] = ()
     """The turns, with what is answered in this deal."""
     values: dict[int, Value] = field(default_factory=dict)
     """The values that statements give them, by the statement's number."""
+    ends: int | None = None
+    """The first statement that cannot be made in this deal."""
+
+    def left(self, number: int) -> tuple[Deal, ...]:
+        """The deals that the seat holds possible just before that turn or statement."""
+        struck = {deal for strike in self.strikes if strike.number < number for deal in strike.deals}
+        return tuple(deal for deal in self.alike if deal not in struck)
 
 
 Hands = dict[tuple[Deal, int], Hand]

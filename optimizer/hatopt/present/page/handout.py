@@ -11,13 +11,15 @@ from hatopt.present.statement_words import spoken_lines
 from hatopt.results.kinds import DialogueResult
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
+from hatopt.rules.script import Assert
 
 _MOST_ROWS, _MOST_COLUMNS = 18, 16
 
 
 def handout(game: Game, result: DialogueResult, story: Story | None) -> Json:
-    """With no story, it has the puzzle alone."""
+    """With no story, it has the puzzle alone. A statement that only gives a value strikes nothing out."""
     rules, candidates = game.rules, list(story.falls if story else ())
+    striking = [isinstance(step, Assert) for step in game.script.steps]
     return {
         "setting": setting_words(rules, bool(candidates)),
         "lines": list(spoken_lines(rules)),
@@ -25,7 +27,8 @@ def handout(game: Game, result: DialogueResult, story: Story | None) -> Json:
         "grid": (grid := _grid(game, candidates)),
         "candidates": [] if grid else in_order(game, candidates),
         "order": _order(game),
-        "hints": hints(story) if story else [],
+        "striking": any(striking),
+        "hints": [own if strikes else own[:1] for own, strikes in zip(hints(story) if story else [], striking)],
     }
 
 
@@ -43,4 +46,4 @@ def _order(game: Game) -> str:
     """How a candidate is written, if it has several parts."""
     rules = game.rules
     names = [rules.parts[place].name for place in rules.shown] if rules.unknowns else list(rules.players)
-    return f"A candidate is written as {bracketed(names)}." if 1 < len(names) <= 12 else ""
+    return f"Each candidate is written as {bracketed(names)}." if 1 < len(names) <= 12 else ""

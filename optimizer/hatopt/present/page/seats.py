@@ -8,7 +8,7 @@ from hatopt.game.deals import list_deals
 from hatopt.game.game import Game
 from hatopt.present.phrases import listing
 from hatopt.present.pictures.paints import hat_color
-from hatopt.present.reasoning.names import view_text
+from hatopt.present.reasoning.names import deal_words, is_worn, view_text
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
 from hatopt.runtime.errors import TooLarge
@@ -92,12 +92,18 @@ def seats_json(
             offered.append({"seat": seat, "sees": game.sees[seat], "hands": hands})
     if not offered:
         return None
-    shown = [_shown(game, deal) for deal in numbers]
-    return {"players": game.rules.players, "deals": shown, "seats": offered, "judge": judge.says, "hint": judge.hint}
+    return {
+        "players": game.rules.players,
+        "badges": not is_worn(game),
+        "deals": [_shown(game, deal) for deal in numbers],
+        "seats": offered,
+        "judge": judge.says,
+        "hint": judge.hint,
+    }
 
 
 def _shown(game: Game, deal: Deal) -> Json:
     rules = game.rules
     hats = [] if rules.hatless else [(str(rules.hat_name(hat)), hat_color(rules, hat)) for hat in deal[: game.n]]
-    unknowns = [f"{rules.parts[k].name} is {rules.parts[k].label(deal[k])}" for k in rules.shown if k >= game.n]
+    unknowns = deal_words(game, deal, [k for k in rules.shown if k >= game.n])
     return {"hats": hats, "unknowns": f"In this deal, {listing(unknowns)}." if unknowns else ""}

@@ -49,7 +49,7 @@ def knowing_words(game: Game, said: Step, ground: Ground, past: bool = False) ->
     return f"would {'' if ground.knows else 'not '}{know}{' at the start' if ground.at_start else ''} {known}"
 
 
-def _why(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
+def why_words(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
     """A clause on the deals that fit the view."""
     if not ground.witness:
         alike = _deals(game, ground.alike, ground.count)
@@ -60,7 +60,7 @@ def _why(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
     if not (inner := ground.inner):
         return might
     past, view = past or ground.at_start, re.sub("^being (?=told)", "", _view(game, inner))
-    end = "" if inner.knows and not inner.witness else f": {_why(game, said, inner, past)}"
+    end = "" if inner.knows and not inner.witness else f": {why_words(game, said, inner, past)}"
     return f"{might}, where {game.players[inner.seat]}, {view}, {knowing_words(game, said, inner, past)}{end}"
 
 
@@ -80,10 +80,12 @@ def ground_sentences(game: Game, step: StoryStep, lying: bool = False) -> list[s
         if step.signs and statement(said).tree == negation(Node("knows", (const(first.seat),))):
             sentences.append(f"On {either([sign_words(game, sign) for sign in step.signs])}, {verdict}.")
         elif len(group) <= 2 and not (first.knows or untold):
-            sentences += [f"On {view}, {verdict}: {_why(game, said, ground)}." for view, ground in zip(views, group)]
+            sentences += [
+                f"On {view}, {verdict}: {why_words(game, said, ground)}." for view, ground in zip(views, group)
+            ]
         else:
             alone = ", as just one deal fits" if game.rules.hatless and {each.count for each in group} == {1} else ""
-            example = "" if first.knows else f" In the first case {_why(game, said, first)}."
+            example = "" if first.knows else f" In the first case {why_words(game, said, first)}."
             sentences.append(f"On {either(views, untold)}, {verdict}{alone}.{example}")
     return sentences
 
