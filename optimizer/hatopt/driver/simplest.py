@@ -1,12 +1,15 @@
 """Puts the simplest strategy of the same value in place of a result's own."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from hatopt.driver.standing import Standing, judged
 from hatopt.game.game import Game
 from hatopt.results.kinds import StrategyResult
 from hatopt.runtime.errors import TooLarge
+from hatopt.search.simple_moves import simple_plans
 from hatopt.search.simplify import candidates
+from hatopt.strategies.kinds import Moves, Strategy
 from hatopt.verifier.entry import Checked, Rejected
 
 
@@ -15,7 +18,11 @@ def simplified(game: Game, checked: Checked[StrategyResult]) -> Checked[Strategy
     result = checked.result
     if result.plan is None or result.value is None:
         return checked
-    for candidate in filter(None, candidates(game, result.plan, result.value, result.status != "best-found")):
+    if isinstance(result.plan, Moves):
+        simpler: Iterator[Strategy | None] = simple_plans(game, result.plan, result.value)
+    else:
+        simpler = candidates(game, result.plan, result.value, result.status != "best-found")
+    for candidate in filter(None, simpler):
         with suppress(Rejected, TooLarge):
             if (found := judged(game, candidate, result.engine)) and found.value == result.value:
                 same = found.performance.strategy == result.strategy

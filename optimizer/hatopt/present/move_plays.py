@@ -1,15 +1,16 @@
 """A plan of moves played on some deals, and any one of those plays told move by move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from hatopt.expressions.evaluate import Value
 from hatopt.expressions.vectorize import Array
 from hatopt.game.game import Game
-from hatopt.present.move_values import spelt
-from hatopt.present.move_views import in_round, observed_clues, taken_words
-from hatopt.present.numbers import readable
-from hatopt.present.phrases import abridged, is_told, listing, seat_names
+from hatopt.present.move_values import Words, spelt
+from hatopt.present.move_views import Clue, for_move, seen_clues, taken_words
+from hatopt.present.outcomes import outcome_words
+from hatopt.present.phrases import abridged, is_told, listing
 from hatopt.rules.rules import Deal
 from hatopt.strategies.kinds import Moves
 from hatopt.strategies.moves import MoveRow, MoveTrace, picks_of, play_moves
@@ -43,25 +44,41 @@ class PlayedMoves:
             lines.append(_line(self.game, self.deal(number), row, row.choice.seat not in begun))
             begun.add(row.choice.seat)
         shown = abridged(lines, _MOST_LINES, "And so on for {} more choices.")
-        return "\n".join([*(f"- {line}" for line in shown), f"So the score is {readable(self.scores[number])}."])
+        outcome = outcome_words(self.game.rules, self.scores[number])
+        return "\n".join([*(f"- {line}" for line in shown), f"So the team {outcome}."])
 
 
 def _line(game: Game, deal: Deal, row: MoveRow, first: bool) -> str:
     choice, act, taken = row.choice, row.choice.act, spelt(taken_words(game, row.choice, row.taken))
     news = _hats_seen(game, row) if first else []
-    for observation, value in zip(choice.observed, row.situation.observed):
-        if (first and not observation.before) or (act and observation.before is act):
-            clues = list(observed_clues(game, choice, observation, value))
-            facts = "that " + listing(clue.has(spelt(words)) for clue, words in clues)
-            if not observation.before:
-                news.append(is_told("is", facts))
-            else:
-                news.append(f"sees {spelt(clues[0][1]) if clues[0][0].lead else facts}")
+    seen = seen_clues(game, choice, row.situation)
+    if first and (told := [own for source, own in seen.items() if not source.move]):
+        news.append(is_told("is", _facts(told)))
+    if act and act.sees:
+        now = [
+            (clue, _added(words, seen.get(source._replace(ago=1))))
+            for source, (clue, words) in seen.items()
+            if source.move == act.name and not source.ago
+        ]
+        news += [f"sees {_facts(now)}"] if any(words != () for _, words in now) else []
     if act:
-        does = f"chooses {taken} for `{act.name}`{in_round(act)}{_hearers(game, row)}"
+        does = f"chooses {taken}{for_move(game, act)}"
     else:
         does = "passes" if row.taken is None else f"says {taken}{_verdict(game, deal[choice.seat], row.taken)}"
-    return f"{game.players[choice.seat]} {', '.join([*news, f'and {does}']) if news else does}."
+    lead = f"Round {act.round}: " if act and act.round else ""
+    return f"{lead}{game.players[choice.seat]} {', '.join([*news, f'and {does}']) if news else does}."
+
+
+def _added(words: Words, before: tuple[Clue, Words] | None) -> Words:
+    """The new item, if a list has grown by one."""
+    return words[-1] if before and isinstance(words, tuple) and words and words[:-1] == before[1] else words
+
+
+def _facts(clues: Sequence[tuple[Clue, Words]]) -> str:
+    """The bare values, unless they are of things with names."""
+    if any(" you " in clue.name or clue.name.endswith(" so far") for clue, _ in clues):
+        return listing(spelt(words) for _, words in clues)
+    return "that " + listing(clue.has(spelt(words)) for clue, words in clues)
 
 
 def _verdict(game: Game, hat: int, said: Value) -> str:
@@ -75,13 +92,3 @@ def _hats_seen(game: Game, row: MoveRow) -> list[str]:
         f"{game.rules.hat_name(hat)} on {game.players[seat]}" for seat, hat in zip(row.choice.sees, row.situation.seen)
     ]
     return [f"sees {listing(abridged(hats, _MOST_HATS, '{} more'))}"] if hats and not game.rules.hatless else []
-
-
-def _hearers(game: Game, row: MoveRow) -> str:
-    assert row.choice.act
-    others = [seat for seat in row.choice.act.heard_by if seat != row.choice.seat]
-    if not others:
-        return ", in secret" if game.n > 1 else ""
-    if others[1:] and len(others) == game.n - 1:
-        return ", which all learn"
-    return f", which {seat_names(game.players, others)} {'learn' if others[1:] else 'learns'}"

@@ -4,7 +4,8 @@ import ast
 from functools import lru_cache
 
 from hatopt.expressions.evaluate import Value, constant
-from hatopt.rules.rules import Items, observed_text
+from hatopt.present.phrases import bracketed
+from hatopt.rules.rules import observed_text
 from hatopt.rules.syntax import Expression
 
 Words = str | tuple["Words", ...]
@@ -16,12 +17,12 @@ def value_words(value: Value) -> Words:
 
 
 def spelt(words: Words) -> str:
-    """`3`, `red`, `(0, 1)` or `(0,)`."""
-    return "an empty list" if words == () else _bracketed(words)
+    """`3`, `red`, `(0, 1)`, `(0)` or `nothing`."""
+    return "nothing" if words == () else _bracketed(words)
 
 
 def _bracketed(words: Words) -> str:
-    return words if isinstance(words, str) else str(Items(map(_bracketed, words)))
+    return words if isinstance(words, str) else bracketed(map(_bracketed, words))
 
 
 @lru_cache(maxsize=256)

@@ -1,39 +1,75 @@
 """What a player knows when they choose, as named things with their values in words."""
 
-import ast
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from hatopt.expressions.evaluate import Value
 from hatopt.game.choices import Choice, Observation, Situation
 from hatopt.game.game import Game
 from hatopt.present.move_values import Words, option_names, spelt, value_words
+from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import counted
 from hatopt.rules.names import spelling
-from hatopt.rules.rules import Label, Part
+from hatopt.rules.rules import Part
 from hatopt.rules.script import Act, Sharing
+from hatopt.strategies.move_terms import Source, sources_of, written_parts
 
-_OfPlayer = tuple[int, str, Words]
-"""A seat, a noun for its hat or one of its choices, and the value."""
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 class Clue(NamedTuple):
     """One thing that a choice may go by."""
 
     name: str
-    lead: str = ""
-    """What comes before its value, if that is not the name and "is"."""
     absent: str = "not known to you"
     """Its value in a situation that lacks it."""
 
     def has(self, value: str) -> str:
-        return f"{self.lead or f'{self.name} is'} {value}"
+        """`x is 3`, or for what you saw in round 2, `you saw 3 in round 2`."""
+        if verb := re.fullmatch(r"what (you see|you saw|you are told)(.*)", self.name):
+            return f"{verb[1]} {value}{verb[2]}"
+        return f"{self.name} is {value}"
 
 
 def in_round(act: Act | None) -> str:
     return f" in round {act.round}" if act and act.round else ""
+
+
+def ordinal(place: int) -> str:
+    """For a place from 0."""
+    if (number := place + 1) <= len(_ORDINALS):
+        return _ORDINALS[place]
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def piece_of(piece: str, whole: str) -> str:
+    """`the first bit of house`, or `the first bit that you see`."""
+    return f"{piece} that {whole.removeprefix('what ')}" if whole.startswith("what ") else f"{piece} of {whole}"
+
+
+def seats_on(count: int) -> str:
+    """The player who sits that many seats on, round the table."""
+    if abs(count) == 1:
+        return "the next player" if count > 0 else "the previous player"
+    return f"the player {counted(abs(count), 'seat')} {'on' if count > 0 else 'back'}"
+
+
+def owned(player: str, noun: str) -> str:
+    if player == "you":
+        return f"your own {noun}"
+    return f"the {noun} of {player}" if player.startswith("the player ") else f"{player}'s {noun}"
+
+
+def for_move(game: Game, act: Act) -> str:
+    """Names the move, if its player makes another too."""
+    others = (each for each in game.script.acts if each.name != act.name and set(each.seats) & set(act.seats))
+    return f' for "{act.name}"' if any(others) else ""
+
+
+def choice_noun(game: Game, act: Act | None) -> str:
+    return f"choice{for_move(game, act)}{in_round(act)}" if act else "answer"
 
 
 def taken_words(game: Game, choice: Choice, taken: Value) -> Words:
@@ -42,86 +78,92 @@ def taken_words(game: Game, choice: Choice, taken: Value) -> Words:
     return game.rules.answer_word(taken)  # type: ignore[arg-type]
 
 
+def _observation(choice: Choice, source: Source) -> Observation:
+    found = sources_of(choice)[source]
+    assert isinstance(found, Observation)
+    return found
+
+
+def _part_read(game: Game, choice: Choice, source: Source) -> tuple[Part | None, str]:
+    """The hat or unknown that an observation is, or is taken from, and the brackets that take it."""
+    text = written_parts(_observation(choice, source).about.text)[source.part]
+    name, brackets = found.groups("") if (found := re.fullmatch(r"(\w+)(\[[^\[\]]*\])?", text)) else ("", "")
+    return next((part for part in game.rules.parts if spelling(part.name) == name), None), brackets
+
+
+def seen_name(game: Game, choice: Choice, source: Source) -> str:
+    """Hats and unknowns go by their own names."""
+    (before, about), (part, brackets) = _observation(choice, source), _part_read(game, choice, source)
+    if part and not brackets:
+        return f"{part.name}'s hat" if part.name in game.players else part.name
+    if part and brackets.startswith("[:") and brackets.count(":") == 1 and source.ago == 0:
+        return f"{part.name} so far"
+    if before is None:
+        name = "what you are told"
+    elif before is choice.act:
+        name = "what you see"
+    else:
+        moves = {each.before.name for each in choice.observed if each.before}
+        name = "what you saw" + (f' before "{before.name}"' if len(moves) > 1 else "") + in_round(before)
+    return piece_of(f"the {ordinal(source.part)} thing", name) if written_parts(about.text)[1:] else name
+
+
+def item_noun(values: Set[str]) -> str:
+    return "bit" if values <= {"0", "1"} else "number" if all(own[-1].isdigit() for own in values) else "item"
+
+
+def item_name(piece: str, whole: str) -> str:
+    """An item that is counted from the front is the same however much of the list has been seen."""
+    return piece_of(piece, whole.removesuffix(" so far"))
+
+
+def seen_words(game: Game, choice: Choice, source: Source, value: Value) -> Words:
+    """The value of an observation, or of one of its items, by name where it has one."""
+    if isinstance(value, tuple):
+        return tuple(seen_words(game, choice, source, item) for item in value)
+    about, part = _observation(choice, source).about, _part_read(game, choice, source)[0]
+    labels = part.labels if part else game.rules.colors if re.fullmatch(r"hats?(\[[^\[\]]*\])?", about.text) else ()
+    if labels and isinstance(value, int):
+        return labels[value]
+    node = about.tree.args[source.part] if written_parts(about.text)[1:] else about.tree
+    while node.op in ("slice", "for"):
+        node = node.args[0 if node.op == "slice" else -1]
+    if is_truth(node):
+        return "true" if value else "false"
+    return value_words(value)
+
+
+def seen_clues(game: Game, choice: Choice, situation: Situation) -> dict[Source, tuple[Clue, Words]]:
+    """Each thing that the player has observed, in order."""
+    found = {}
+    for observation, value in zip(choice.observed, situation.observed):
+        parts = value if written_parts(observation.about.text)[1:] and isinstance(value, tuple) else [value]
+        for source, own in zip((key for key, each in sources_of(choice).items() if each == observation), parts):
+            found[source] = Clue(seen_name(game, choice, source)), seen_words(game, choice, source, own)
+    return found
+
+
 def clues_of(game: Game, choice: Choice, situation: Situation) -> dict[Clue, Words]:
     """The situation as its player knows it, with the others told apart only as far as `same_rule` allows."""
-    parts, clues = game.rules.parts, dict[Clue, Words]()
-    for observation, value in zip(choice.observed, situation.observed):
-        clues.update(observed_clues(game, choice, observation, value, choice.sharing))
-    hats = [(seat, "hat", _words(parts[seat].label(hat))) for seat, hat in zip(choice.sees, situation.seen)]
-    return clues | _of_players(game, choice, [*hats, *_choices_known(game, choice, situation)], choice.sharing)
-
-
-def learnt_in_play(game: Game, choice: Choice, situation: Situation) -> dict[Clue, Words]:
-    """What the player has seen, heard and chosen since the opening."""
-    clues = _of_players(game, choice, _choices_known(game, choice, situation), None)
-    for observation, value in zip(choice.observed, situation.observed):
-        if observation.before:
-            clues.update(observed_clues(game, choice, observation, value))
-    return clues
-
-
-def _choices_known(game: Game, choice: Choice, situation: Situation) -> Iterator[_OfPlayer]:
-    for each, value in zip(choice.known, situation.known):
-        noun = f"`{each.act.name}`{in_round(each.act)}" if each.act else "answer"
-        yield each.seat, noun, taken_words(game, each, value)
-
-
-def _of_players(game: Game, choice: Choice, facts: Iterable[_OfPlayer], sharing: Sharing | None) -> dict[Clue, Words]:
-    clues: dict[Clue, Words] = {}
+    clues = dict(seen_clues(game, choice, situation).values())
+    if choice.sharing and len({about and about.text for about in map(game.script.observed, range(game.n))}) > 1:
+        clues = {clue: words for key, (clue, words) in seen_clues(game, choice, situation).items() if key.move}
+        if game.script.observed(choice.seat):
+            clues[Clue("what you are told")] = value_words(situation.observed[0])
+    hats = [(seat, "hat", str(game.rules.hat_name(hat))) for seat, hat in zip(choice.sees, situation.seen)]
     tally = Counter[Clue]()
-    for seat, noun, words in facts:
-        if seat == choice.seat:
-            clues[Clue(f"your own {noun}")] = words
-        elif sharing is Sharing.COUNTS:
-            tally[Clue(f"the number of others whose {noun} you know to be {spelt(words)}", absent="0")] += 1
-        elif sharing is Sharing.CLOCKWISE:
-            clues[Clue(f"the {noun} of the player {counted((seat - choice.seat) % game.n, 'seat')} on")] = words
+    for seat, noun, words in *hats, *choices_known(game, choice, situation):
+        ahead = (seat - choice.seat) % game.n
+        if not ahead or not choice.sharing:
+            clues[Clue(owned(game.players[seat] if ahead else "you", noun))] = words
+        elif choice.sharing is Sharing.CLOCKWISE:
+            clues[Clue(owned(seats_on(ahead if 2 * ahead <= game.n else ahead - game.n), noun))] = words
         else:
-            clues[Clue(f"{game.players[seat]}'s {noun}")] = words
+            tally[Clue(f"the number of others whose {noun} you know to be {spelt(words)}", absent="0")] += 1
     return clues | {clue: str(count) for clue, count in tally.items()}
 
 
-def observed_clues(
-    game: Game, choice: Choice, observation: Observation, value: Value, sharing: Sharing | None = None
-) -> Iterator[tuple[Clue, Words]]:
-    """The observation, or each item of one that is written as a tuple. Hats and unknowns go by their names."""
-    before, about = observation
-    if sharing and not before and _told_different_things(game):
-        yield Clue("what you are told", "you are told"), value_words(value)
-        return
-    parts = {spelling(part.name): part for part in game.rules.parts}
-    texts = _items(about.text)
-    if before and not set(texts) <= set(parts):
-        if before is choice.act:
-            yield Clue("what you see", "you see"), value_words(value)
-        else:
-            name = f"what you saw before `{before.name}`{in_round(before)}"
-            yield Clue(name, f"{name} was"), value_words(value)
-        return
-    for text, item in zip(texts, value if texts[1:] and isinstance(value, tuple) else [value]):
-        if part := parts.get(text):
-            yield Clue(f"{part.name}'s hat" if part.name in game.players else f"`{text}`"), _labelled(part, item)
-        else:
-            yield Clue(f"`{text}`"), value_words(item)
-
-
-@lru_cache(maxsize=2)
-def _told_different_things(game: Game) -> bool:
-    return len({about and about.text for about in map(game.script.observed, range(game.n))}) > 1
-
-
-@lru_cache(maxsize=256)
-def _items(text: str) -> list[str]:
-    """The text of each item, if it is written as a tuple of several, or else of the whole."""
-    tree = ast.parse(f"({text}\n)", mode="eval").body
-    return list(map(ast.unparse, tree.elts if isinstance(tree, ast.Tuple) and tree.elts[1:] else [tree]))
-
-
-def _labelled(part: Part, value: Value) -> Words:
-    if isinstance(value, tuple):
-        return tuple(_labelled(part, item) for item in value)
-    return part.labels[value] if part.labels and isinstance(value, int) else value_words(value)
-
-
-def _words(label: Label) -> Words:
-    return tuple(map(_words, label)) if isinstance(label, tuple) else str(label)
+def choices_known(game: Game, choice: Choice, situation: Situation) -> Iterator[tuple[int, str, Words]]:
+    """Each as a seat, a noun and the option."""
+    for each, value in zip(choice.known, situation.known):
+        yield each.seat, choice_noun(game, each.act), taken_words(game, each, value)

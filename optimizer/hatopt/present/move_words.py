@@ -1,96 +1,109 @@
-"""The plan of a game of moves in words: for each choice, what to do, going by as little as settles it."""
+"""The plan of a game of moves in words: for each choice a formula, an aim, or a table of as little as settles it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
+from hatopt.game.choices import Choice, choices_of
 from hatopt.game.game import Game
+from hatopt.present.move_formula_words import doing, sentence
+from hatopt.present.move_rules import Aim, Stated, stated
 from hatopt.present.move_values import Words, spelt
-from hatopt.present.move_views import Clue, clues_of, in_round, taken_words
+from hatopt.present.move_views import Clue, clues_of, for_move, item_name, item_noun, ordinal, taken_words
+from hatopt.present.numbers import readable
+from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import abridged, counted, listing, seat_names
+from hatopt.present.rules.terms import EXPORT
 from hatopt.strategies.kinds import Moves
-from hatopt.strategies.moves import MoveRow, picks_of, play_moves
+from hatopt.strategies.move_formulas import Group
 
 _MOST_ROWS = 64
-"""Of one choice."""
-_MOST_LINES = 96
+"""Of one table."""
+_ALL_ROWS = 128
 """Of all the tables together."""
 _MOST_RULES = 24
-_MOST_READ = 50_000
-"""The most situations in which a pattern is looked for."""
-_EXPORT = "`hatopt export --format table` writes"
+_MOST_READ = 20_000
+"""The most situations of a table in which a pattern is looked for."""
+_EXPORT = f"{EXPORT} table` writes"
 
 Columns = dict[Clue, list[Words]]
 """Each clue's value in each situation."""
 
 
-class _Rule(NamedTuple):
-    seats: list[int]
-    occasion: str
-    verb: str
-    columns: Columns
-    taken: list[Words]
-
-
 def plan_words(game: Game, plan: Moves) -> str:
-    """Players who act alike at one moment share a paragraph."""
-    if (size := sum(map(len, plan.tables))) > _MOST_READ:
-        return f"A table of {counted(size, 'row')}; {_EXPORT} it out."
-    room, alike = _MOST_LINES, defaultdict[tuple[str, tuple[str, ...]], list[int]](list)
-    for rule in _rules(game, play_moves(game, picks_of(game, plan)).rows):
-        lines = tuple(_lines(rule, room))
-        if (rule.occasion, lines) not in alike:
-            room -= len(lines) - 1
-        alike[rule.occasion, lines] += rule.seats
+    """In the order of play. Players who act alike at one moment share a paragraph."""
+    said, room = stated(game, plan), _ALL_ROWS
+    alike = defaultdict[tuple[str, tuple[str, ...]], list[int]](list)
+    for group, rule in said.rules:
+        if rule is None:
+            lines, rows = _table(said, group, min(room, _MOST_ROWS))
+            room -= 0 if (_occasion(game, group), lines) in alike else rows
+        elif isinstance(rule, Aim):
+            lines = (aim_words(said, group[0]),)
+        else:
+            lines = (said.words[group[0]].rule,)
+        alike[_occasion(game, group), lines] += dict.fromkeys(choice.seat for choice in group)
     parts = [
-        f"{'Everyone' if len(seats) == game.n > 1 else seat_names(game.players, seats)}, {occasion}:"
+        f"{'Everyone' if len(seats) == game.n > 1 else seat_names(game.players, seats)}{occasion}:"
         + ("".join(f"\n- {line}" for line in lines) if lines[1:] else f" {lines[0]}")
         for (occasion, lines), seats in alike.items()
     ]
+    if any("the next player" in part or "the previous player" in part or "the player " in part for part in parts):
+        parts.insert(0, f"The players sit in a ring, so that {game.players[0]} is next after {game.players[-1]}.")
     return "\n".join(abridged(parts, _MOST_RULES, f"And {{}} more, which {_EXPORT} out."))
 
 
-def _rules(game: Game, rows: Iterable[MoveRow]) -> Iterator[_Rule]:
-    """In the order of play: one for each choice, or for all that share a rule."""
-    groups = defaultdict[object, list[MoveRow]](list)
-    for row in rows:
-        act = row.choice.act
-        groups[(act and (act.name, act.round)) if row.choice.sharing else row.choice].append(row)
-    return (_rule(game, own) for own in groups.values())
+def aim_words(said: Stated, choice: Choice) -> str:
+    game = said.plan.plays.game
+    if said.rule_of(choice) is Aim.OWN_HAT:
+        return "Say the only hat that you can have, given what you know and that the others keep to their rules."
+    later = sorted({each.seat for each in choices_of(game)[choice.number + 1 :]} - {choice.seat})
+    ahead = f"Work out what {seat_names(game.players, later)} would do after each of your options. " if later else ""
+    is_sure, least = said.rule_of(choice) is Aim.ENOUGH, said.plan.plays.scores().astype(object).min()
+    if is_won_or_lost(game.rules):
+        outcome = "wins" if is_sure else "wins, if there is one"
+    else:
+        outcome = f"scores at least {readable(least)}" if is_sure else "scores most"
+    return f"{ahead}{'Choose any option' if choice.act else 'Give any answer'} with which the team {outcome}."
 
 
-def _rule(game: Game, rows: Sequence[MoveRow]) -> _Rule:
-    choice, known = rows[0].choice, [clues_of(game, row.choice, row.situation) for row in rows]
+def _occasion(game: Game, group: Group) -> str:
+    if not (first := group[0].act) or not (last := group[-1].act):
+        return ", to answer"
+    if first.round == last.round:
+        rounds = f" in round {first.round}" if first.round else ""
+    else:
+        rounds = " in every round" if first.round == 1 else " in each later round"
+    words = for_move(game, first) + rounds
+    return f",{words}" if words else ", to move" if game.script.choices else ""
+
+
+def _table(said: Stated, group: Group, room: int) -> tuple[tuple[str, ...], int]:
+    """A line for each option if there is room for the rows, and how much room that takes."""
+    game, found = said.plan.plays.game, said.trace.situations
+    if (size := sum(len(found[choice.number].each) for choice in group)) > _MOST_READ:
+        return (f"A table of {counted(size, 'row')}; {_EXPORT} it out.",), 0
+    rows = [(choice, *row) for choice in group for row in said.plan.table(choice).items()]
+    known = [clues_of(game, choice, situation) for choice, situation, _ in rows]
     clues = dict.fromkeys(clue for own in known for clue in own)
-    return _Rule(
-        sorted({row.choice.seat for row in rows}),
-        f"for `{choice.act.name}`{in_round(choice.act)}" if choice.act else "to answer",
-        "choose" if choice.act else "say",
-        {clue: [own.get(clue, clue.absent) for own in known] for clue in clues},
-        [taken_words(game, row.choice, row.taken) for row in rows],
-    )
-
-
-def _lines(rule: _Rule, room: int) -> list[str]:
-    """A sentence, or else a table's lines if there is room for them."""
-    *_, verb, columns, taken = rule
-
-    def do(option: Words) -> str:
-        return "pass" if option == "pass" else f"{verb} {spelt(option)}"
-
+    taken = [taken_words(game, choice, option) for choice, _, option in rows]
     if len(set(taken)) == 1:
-        return [f"Always {do(taken[0])}."]
-    items = {item: column for clue in columns for item, column in _by_item(clue, columns[clue]).items()}
-    for clue, column in (columns | items).items():
-        if column == taken:
-            return [f"Copy {clue.name}."]
-    needed = _needed(columns, taken)
-    table = dict(zip(zip(*needed.values()), taken))
-    if len(table) <= _MOST_ROWS:
-        lines = [f"If {condition}, {do(option)}." for condition, option in _conditions(list(needed), table)]
-        if len(lines) <= room:
-            return lines
-    return [f"A table of {counted(len(table), 'row')}, by {listing(clue.name for clue in needed)}; {_EXPORT} it out."]
+        return (f"Always {doing(group[0], spelt(taken[0]))}.",), 0
+    needed = _needed({clue: [own.get(clue, clue.absent) for own in known] for clue in clues}, taken)
+    if taken in needed.values():
+        return (sentence(doing(group[0], next(iter(needed)).name)),), 0
+    if len(table := dict(zip(zip(*needed.values()), taken))) > room:
+        by = listing(clue.name for clue in needed)
+        return (f"A table of {counted(len(table), 'row')}, by {by}; {_EXPORT} it out.",), 0
+    conditions = defaultdict[Words, list[str]](list)
+    for condition, option in _conditions(list(needed), table):
+        conditions[option].append(condition)
+    cases = {
+        doing(group[0], spelt(option)): "; or if ".join(conditions[option]) for option in sorted(conditions, key=_rank)
+    }
+    if len(cases) > 3:
+        return tuple(sentence(f"{do} if {case}") for do, case in cases.items()), len(table)
+    del cases[rest := max(reversed(cases), key=lambda do: len(cases[do]))]
+    return (*(sentence(f"{do} if {case}") for do, case in cases.items()), f"Otherwise {rest}."), len(table)
 
 
 def _settles(columns: Iterable[Sequence[Words]], taken: Sequence[Words]) -> bool:
@@ -109,7 +122,8 @@ def _without_spare(columns: Columns, taken: Sequence[Words], doubtful: Iterable[
 
 def _needed(columns: Columns, taken: Sequence[Words]) -> Columns:
     """Clues that settle the choice, with none to spare. Of a tuple it keeps only some items, if half will do."""
-    columns = _without_spare(columns, taken, reversed(columns))
+    past = [clue for clue in columns if "you saw" in clue.name]
+    columns = _without_spare(columns, taken, [*past, *reversed(columns)])
     for clue in list(columns):
         items = _by_item(clue, columns[clue])
         split = _without_spare({other: own for other, own in columns.items() if other != clue} | items, taken, items)
@@ -122,8 +136,9 @@ def _by_item(clue: Clue, column: Sequence[Words]) -> Columns:
     """Empty unless the clue is always a tuple of one length."""
     if not all(isinstance(value, tuple) and len(value) == len(column[0]) for value in column):
         return {}
-    count = len(column[0])
-    return {Clue(f"item {k + 1} of {clue.name}"): [value[k] for value in column] for k in range(count)}
+    noun = item_noun({spelt(item) for value in column for item in value})
+    places = range(len(column[0]))
+    return {Clue(item_name(f"the {ordinal(k)} {noun}", clue.name)): [value[k] for value in column] for k in places}
 
 
 def _conditions(clues: Sequence[Clue], table: dict[tuple[Words, ...], Words]) -> Iterator[tuple[str, Words]]:
