@@ -12,6 +12,7 @@ from hatopt.game.facts import has_independent_hats
 from hatopt.game.game import Game
 from hatopt.game.guess_or_pass import is_guess_or_pass
 from hatopt.present.move_plays import PlayedMoves
+from hatopt.present.move_reasons import move_reasons
 from hatopt.present.numbers import readable
 from hatopt.present.outcomes import is_won_or_lost, outcome_words
 from hatopt.present.phrases import amount, counted, listing, seat_names
@@ -36,7 +37,10 @@ def why_it_works(game: Game, plan: kinds.Strategy) -> str:
     if isinstance(plan, kinds.Mixture):
         return _mixture(game, plan)
     trace = played(game, plan, some_deals(game))
-    lines = _reasons(trace) if isinstance(trace, PlanTrace) else [score_words(game, perform(game, plan).weights)]
+    if isinstance(trace, PlanTrace):
+        lines = _reasons(trace)
+    else:
+        lines = [*move_reasons(game, trace.plan), score_words(game, perform(game, plan).weights)]
     row = _example(trace)
     return "\n".join([*lines, f"Take {deal_name(trace, row)}.", worked_example(trace, row)])
 
