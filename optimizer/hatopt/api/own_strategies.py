@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from hatopt.api.inputs import Opened
+from hatopt.driver.simplest import simplified
 from hatopt.driver.standing import GIVEN, Standing, judged
 from hatopt.game.game import Game
 from hatopt.methods.options import Options
@@ -43,7 +44,8 @@ def own_strategy(given: Opened, strategy: Given, options: Options) -> OwnStrateg
             assert isinstance(team, Strategy | opening.Steady)
             sample = _sampled(game, team)
     if standing:
-        return compared(game, standing, best_known(given, options))
+        own = compared(game, standing, best_known(given, options))
+        return replace(own, best=simplified(game, own.best)) if own.best and own.better else own
     brief = Options(min(options.time_limit, _SECONDS_BESIDE_SAMPLE), workers=options.workers)
     return replace(sample, best=best_known(given, brief))
 

@@ -12,8 +12,8 @@ from hatopt.deduction.stories.seats import hands_of
 from hatopt.deduction.stories.story import Story
 from hatopt.game.facts import has_hats_alone
 from hatopt.game.game import Game
-from hatopt.present.explanations import comparison
-from hatopt.present.own_words import OwnStrategy
+from hatopt.present.explanations import own_reasons
+from hatopt.present.own_words import OwnStrategy, plans_compared
 from hatopt.present.page.cards import beyond_cards, deduction_cards, require_deduction_cards, strategy_cards
 from hatopt.present.page.chapters import Parts, as_passages
 from hatopt.present.page.cube import cube
@@ -72,7 +72,8 @@ def _of_strategy(
 ) -> Parts:
     parts, replay = Parts(left_out=clock.left_out), None
     if own:
-        reasoning = clock.part(comparison, (own,), "The reasoning is")
+        parts.compared = as_passages(clock.part(plans_compared, (own,), "The strategies are") or [])
+        reasoning = clock.part(own_reasons, (own,), "The reasoning is")
     else:
         reasoning = clock.part(strategy_sections, (game, checked, replaced), "The reasoning is")
     if reasoning:

@@ -7,7 +7,7 @@ from hatopt.game.game import Game
 from hatopt.present.arguments import argument
 from hatopt.present.bound_words import bound_heading, coin_words
 from hatopt.present.outcomes import achievement_words
-from hatopt.present.own_words import OwnStrategy, own_sections
+from hatopt.present.own_words import OwnStrategy, distance, own_play, plans_compared
 from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import paragraph
 from hatopt.present.plan_answers import strategy_answer
@@ -49,7 +49,8 @@ def strategy_explained(game: Game, checked: Checked[StrategyResult], reasoning: 
 
 def own_explained(own: OwnStrategy) -> Json:
     result = own.checked.result
-    return _as_json([restate(own.game, result), *comparison(own)], result) | {"own": own.to_json()}
+    passages = [restate(own.game, result), ("How it compares", distance(own)), *plans_compared(own), *own_reasons(own)]
+    return _as_json(passages, result) | {"own": own.to_json()}
 
 
 def _as_json(passages: Sections, result: StrategyResult) -> Json:
@@ -61,16 +62,12 @@ def _as_json(passages: Sections, result: StrategyResult) -> Json:
     }
 
 
-def comparison(own: OwnStrategy) -> Sections:
-    """The sections on a user's own strategy, and then the reason for the bound."""
+def own_reasons(own: OwnStrategy) -> Sections:
+    """How a user's own strategy plays, and then the reason for the bound."""
     if not (best := own.best) or best.result.bound is None:
-        return own_sections(own)
+        return own_play(own)
     why = argument(own.game, best, "the best strategy found")
-    return [
-        *own_sections(own),
-        ("How good can a plan be?", why),
-        *coin_words(own.game, best),
-    ]
+    return [*own_play(own), ("How good can a plan be?", why), *coin_words(own.game, best)]
 
 
 def sections(

@@ -7,6 +7,7 @@ import numpy as np
 from hatopt.game.deals import fits_table
 from hatopt.game.facts import has_independent_hats
 from hatopt.game.game import Game
+from hatopt.present.outcomes import achievement_words, is_won_or_lost, outcome_words
 from hatopt.present.phrases import amount, counted, some
 from hatopt.present.reasons import why_it_works
 from hatopt.present.strategy_words import strategy_words
@@ -16,6 +17,8 @@ from hatopt.results.kinds import StrategyResult
 from hatopt.rules.numbers import Json, exact_text
 from hatopt.strategies.kinds import Mixture, Strategy, plans
 from hatopt.verifier.entry import Checked
+
+_MOST_SPELT = 12
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,14 @@ class OwnStrategy:
         least, worst = self.game.rules.guarantee, self.checked.result.worst
         return least is not None and worst is not None and worst < least
 
+    @property
+    def better(self) -> StrategyResult | None:
+        """The best that is known, if the user's strategy is worse or does not count."""
+        own, best = self.checked.result.value, self.best.result if self.best else None
+        if best is None or best.value is None or own is None:
+            return None
+        return best if self.breaks_guarantee or best.value > own else None
+
     def to_json(self) -> Json:
         value, best = self.checked.result.value, self.best.result if self.best else None
         optimum, bound = (best.value, best.bound) if best else (None, None)
@@ -42,34 +53,47 @@ class OwnStrategy:
         }
 
 
-def own_sections(own: OwnStrategy) -> Sections:
-    game, plan = own.game, own.checked.result.plan
-    assert plan is not None
+def plans_compared(own: OwnStrategy) -> Sections:
+    """The user's strategy and, if there is a better one, the best."""
+    found = [("Your strategy", own.checked.result)]
+    if best := own.better:
+        found.append((f"The best strategy{'' if best.status == 'proved' else ' found'}", best))
+    return [(heading, strategy_words(own.game, result.plan)) for heading, result in found if result.plan]
+
+
+def own_play(own: OwnStrategy) -> Sections:
+    """How the user's strategy fares, with one deal worked through."""
+    game, result = own.game, own.checked.result
+    assert result.plan is not None
+    if result.worst == result.mean and not own.better:
+        return [("How yours plays", why_it_works(game, result.plan))]
     return [
-        ("Your strategy", strategy_words(game, plan)),
-        ("How far it is from the best", distance(own)),
-        ("How it plays", why_it_works(game, plan)),
-        ("Where it loses", _losses(own, plan)),
+        ("How yours plays", why_it_works(game, result.plan, with_example=False)),
+        ("Where it loses", _losses(own, result.plan)),
     ]
 
 
 def distance(own: OwnStrategy) -> str:
-    result, best = own.checked.result, own.best.result if own.best else None
+    rules, result, best = own.game.rules, own.checked.result, own.better
     assert result.value is not None and result.worst is not None
-    lead = f"Your strategy's value is {amount(result.value)}."
+    lead = f"Your strategy {achievement_words(rules, result.value, best and best.value, result.bound)}."
+    theirs = "" if best is None or best.value is None else achievement_words(rules, best.value, result.value)
     if own.breaks_guarantee:
-        rival = f" The best found that keeps it has {amount(best.value)}." if best and best.value is not None else ""
         return (
-            f"{lead} But it can score {exact_text(result.worst)}, which breaks the guarantee of "
-            f"{own.game.rules.guarantee}, so it does not count.{rival}"
+            f"{lead} But it can score {exact_text(result.worst)}, which breaks the guarantee of {rules.guarantee}, "
+            f"so it does not count.{f' The best found that keeps it {theirs}.' if theirs else ''}"
         )
     if result.status == "proved":
         return f"{lead} That is the best possible."
-    limit = "No bound was certified." if result.bound is None else f"Nothing beats {amount(result.bound)}."
-    if best is None or best.value is None or best.value <= result.value:
+    limit = (
+        "No bound was certified."
+        if result.bound is None
+        else f"Nothing beats {amount(result.bound, result.value, best and best.value)}."
+    )
+    if best is None or best.value is None:
         return f"{lead} No better one was found, which does not show that there is none. {limit}"
-    short = f"is {amount(best.value)}, so yours falls short by {amount(best.value - result.value)}."
-    return f"{lead} The best possible {short}" if best.status == "proved" else f"{lead} The best found {short} {limit}"
+    short = f"{theirs}, so yours falls short by {amount(best.value - result.value)}."
+    return f"{lead} The best one {short}" if best.status == "proved" else f"{lead} The best found {short} {limit}"
 
 
 def _losses(own: OwnStrategy, plan: Strategy) -> str:
@@ -81,13 +105,11 @@ def _losses(own: OwnStrategy, plan: Strategy) -> str:
     rows = np.flatnonzero(worst.scores == least).tolist()
     named = some([game.rules.deal_text(worst.deal(row)) for row in rows[:4]], len(rows), 4)
     who = f"Plan {number}" if isinstance(plan, Mixture) else "It"
-    lead = f"{who} makes its lowest score, {least}, in {len(rows):,} of {among}"
-    lead += f": {named}." if game.n <= 12 else "."
-    if not whole:
-        lead = f"Among {among}, the lowest score is {least}, made in {len(rows):,}."
+    fares = outcome_words(game.rules, least) if is_won_or_lost(game.rules) else f"makes its lowest score, {least},"
+    lead = f"{who} {fares} in {len(rows):,} of {among}{f': {named}' if whole and game.n <= _MOST_SPELT else ''}."
     row, contrast = rows[0], ""
-    if own.best and (rival := own.best.result.plan) and not isinstance(rival, Mixture):
+    if own.better and (rival := own.better.plan) and not isinstance(rival, Mixture):
         theirs = played(game, rival, hats).scores
-        if theirs[better := max(rows, key=theirs.__getitem__)] > least and own.to_json()["gap"] != "0":
-            row, contrast = better, f" The best strategy found scores {theirs[better]} in this deal."
+        if theirs[better := max(rows, key=theirs.__getitem__)] > least:
+            row, contrast = better, f" With the best strategy, it {outcome_words(game.rules, theirs[better])}."
     return f"{lead}\nTake {deal_name(worst, row)}.\n{worked_example(worst, row)}{contrast}"

@@ -33,7 +33,7 @@ _MOST_COUNTED = 10**15
 """Larger counts of deals are shown as powers of ten, which do not add up."""
 
 
-def why_it_works(game: Game, plan: kinds.Strategy) -> str:
+def why_it_works(game: Game, plan: kinds.Strategy, with_example: bool = True) -> str:
     if isinstance(plan, kinds.Mixture):
         return _mixture(game, plan)
     trace = played(game, plan, some_deals(game))
@@ -42,7 +42,8 @@ def why_it_works(game: Game, plan: kinds.Strategy) -> str:
     else:
         lines = [*move_reasons(game, trace.plan), score_words(game, perform(game, plan).weights)]
     row = _example(trace)
-    return "\n".join([*lines, f"Take {deal_name(trace, row)}.", worked_example(trace, row)])
+    example = [f"Take {deal_name(trace, row)}.", worked_example(trace, row)] if with_example else []
+    return "\n".join([*lines, *example])
 
 
 def _example(trace: PlanTrace | PlayedMoves) -> int:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from hatopt.game.game import Game
 from hatopt.present.own_words import OwnStrategy, distance
 from hatopt.present.question import description, heading, restate
-from hatopt.present.text import Sections, findings
+from hatopt.present.text import STATUSES, Sections, findings
 from hatopt.results.kinds import Result, StrategyResult
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Rules
 from hatopt.verifier.entry import Checked
 
-_PROOF_LABELS = ("Value", "Bound", "Why", "Status")
+_PROOF_LABELS = ("Value", "Bound", "Why", "Status", "Yours", "The best")
 
 Passages = list[tuple[str, list[str]]]
 """Headings, each with its paragraphs."""
@@ -25,6 +25,8 @@ class Parts:
     """Those parts of a chapter that take time to make. Each is None if it does not fit the game, or is too large."""
 
     passages: Passages | None = None
+    compared: Passages | None = None
+    """A user's own strategy, and the best."""
     handout: Json | None = None
     seat: Json | None = None
     cube: Json | None = None
@@ -65,7 +67,7 @@ def chapter(game: Game, checked: Checked[Result], parts: Parts, own: OwnStrategy
     (label, answer), *rest = findings(game, checked)
     status: str | None = None
     if own:
-        label, answer, status, rest = "Your strategy", distance(own), "yours", []
+        label, answer, status, rest = "How it compares", distance(own), "yours", _own_checks(own)
     elif isinstance(result, StrategyResult):
         status = result.status
         if parts.passages and result.strategy:
@@ -79,3 +81,10 @@ def chapter(game: Game, checked: Checked[Result], parts: Parts, own: OwnStrategy
         "proof": [(name, text) for name, text in rest if name in _PROOF_LABELS],
         **vars(parts),
     }
+
+
+def _own_checks(own: OwnStrategy) -> Sections:
+    checks = [("Yours", "The verifier replayed your strategy, and worked out its value exactly.")]
+    if not own.best:
+        return [*checks, ("The best", "None was found to compare it with.")]
+    return [*checks, ("The best", STATUSES[own.best.result.status])]
