@@ -22,7 +22,7 @@ from hatopt.rules.script import Act, Choose, Declare, Menu, Observe, Sharing, St
 _CONVENTIONS = {
     r"seat number|\bseat \S+'s": "Seats are numbered from 0.",
     r"binary \d at": "Binary places are numbered from 0, at the right.",
-    r"items? .{1,200}? at (the )?place": "Places in a list are numbered from 0.",
+    r"items? (.{1,200}? )?at (the )?place": "Places in a list are numbered from 0.",
     r"\bXOR\b": "XOR adds in binary with no carry: 5 XOR 3 is 6.",
 }
 """What a reader must be told if the words hold such a phrase."""
