@@ -90,7 +90,9 @@ def score_words(game: Game, weights: Mapping[Number, int]) -> str:
         return f"The team {outcome_words(game.rules, scores[0])} in every deal."
     lead = "On random deals the" if game.rules.objective == "worst" else "The"
     if is_won_or_lost(game.rules):
-        return f"{lead} team loses with chance {readable(Fraction(weights[0], total))}, and wins otherwise."
+        rare, usual = sorted(scores, key=weights.__getitem__)
+        chance, rules = readable(Fraction(weights[rare], total)), game.rules
+        return f"{lead} team {outcome_words(rules, rare)} with chance {chance}, and otherwise {outcome_words(rules, usual)}."
     if len(scores) > _MOST_LINES:
         return f"The score runs from {readable(scores[-1])} to {readable(scores[0])}."
     shares = (f"{readable(score)} with chance {readable(Fraction(weights[score], total))}" for score in scores)
@@ -98,7 +100,7 @@ def score_words(game: Game, weights: Mapping[Number, int]) -> str:
 
 
 def _structure(game: Game, plan: kinds.Strategy) -> list[str]:
-    """Each group's reason, if all have one. Groups with the same reason share a paragraph."""
+    """The reason of each group that has one. Groups with the same reason share a paragraph."""
     alike: dict[str, list[Sequence[int]]] = {}
     apart = []
     for group in tellings(game, plan):
@@ -106,6 +108,8 @@ def _structure(game: Game, plan: kinds.Strategy) -> list[str]:
             apart.append(group.reason())
         else:
             alike.setdefault(group.reason(), []).append(group.seats)
+    if alike.pop("", None) and not alike:
+        return []
     lines = []
     for words, groups in alike.items():
         if len(groups) > 1:
@@ -114,7 +118,7 @@ def _structure(game: Game, plan: kinds.Strategy) -> list[str]:
             lines.append(
                 f"Look at {seat_names(game.players, groups[0])} alone. {words}" if len(groups[0]) < game.n else words
             )
-    return [] if "" in alike else [*lines, *apart]
+    return [*lines, *apart]
 
 
 def _counted_tallies(trace: PlanTrace) -> Tallies | None:

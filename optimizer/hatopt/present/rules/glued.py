@@ -7,7 +7,7 @@ from math import lcm, prod
 from hatopt.game.game import Game
 from hatopt.present.phrases import abridged, listing, seat_names
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import EXPORT
+from hatopt.present.rules.terms import EXPORT, TIMES
 from hatopt.strategies.kinds import Glued, GluedPart, Row
 
 _MOST_LINES = 12
@@ -117,7 +117,9 @@ class JoinedGames(Telling[Glued]):
                 total = sum(seen[k] // unit % q * weight for k, unit, q, weight in others if k != member)
                 place, where = list(part.seats).index(member), f" in game {number}" if self.plan.parts[1:] else ""
                 digit = -((total - sum(part.weights[:place])) // part.weights[place]) % part.colors[place]
-                steps.append(f"need {digit} to bring the sum {total} into the stretch {_stretch(part, place)}{where}")
+                steps.append(
+                    f"add {digit} {TIMES} {part.weights[place]} to {total} for the stretch {_stretch(part, place)}{where}"
+                )
         return steps
 
 
