@@ -141,7 +141,7 @@ def test_the_first_impossible_statement_is_named(cli, tmp_path):
     (tmp_path / "g.toml").write_text(
         'mode = "deduction"\nplayers = 2\nbag = [1, 1]\ndialogue = ["knows(P1)", "not knows(P2)", "True"]'
     )
-    assert "Statement 2, `not knows(P2)`, is the first that cannot be true" in cli("solve g.toml").words
+    assert "Statement 2 is the first that cannot be true" in cli("solve g.toml").words
 
 
 def test_unbounded_numbers_refuse_an_unknown_key():

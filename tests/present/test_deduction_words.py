@@ -109,6 +109,15 @@ def test_the_induction_gives_the_round(n, least, k):
     assert "silent round" not in told(keys | {"where": f"{least} <= count(muddy) < {n}"})
 
 
+@pytest.mark.parametrize(("n", "where"), [(4, "count(blue) >= 1"), (30, "sum(h == blue for h in hats[:29]) >= 1")])
+def test_with_more_colours_the_others_never_find_out(n, where):
+    keys = {"mode": "deduction", "players": n, "colors": ["blue", "brown", "green"], "turns": "together", "rounds": n}
+    text = told(keys | {"where": where, "actual": {"blue": 2, "brown": n - 2}})
+    assert text.startswith("The 2 blue players know in round 2.")
+    assert "they wear brown or green, but nothing ever tells them which" in text
+    assert ("This is about P1 to P29 alone." in text) == (n == 30)
+
+
 @settings(max_examples=40)
 @given(deduction_games())
 def test_a_sign_covers_just_the_views_in_which_the_speaker_knows(keys):

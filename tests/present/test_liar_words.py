@@ -96,7 +96,7 @@ def test_who_lies(lies, words):
         ("knaves", "If B is honest, this must be true, which rules out (knave, knight, knight), where it is not."),
         ("one-liar", "S lies when liar is 0; P lies when liar is 1."),
         ("one-liar", "If S lies, this must be false. On being told that x + y is 4 or 8, S would know"),
-        ("knew-it", "spades, S would not have known at the start that R did not know the rank"),
+        ("knew-it", "spades, S at the start would not have known that R did not know the rank"),
         ("bus", "Here bus is the sum of ages; age is the product of ages."),
         ("bus", "leaving 2: (1, 3, 4, 4) and (2, 2, 2, 6)."),
         ("silent-rounds", "Statements 2 to 59 repeat statement 1, 58 more times."),

@@ -111,7 +111,7 @@ def test_names_stay_whole(cli, tmp_path):
     assert seat_names(NAMES, range(5)) == who(game, range(5)) == f"{', '.join(NAMES[:4])} and Ed"
     assert set(NAMES) <= set(re.findall(r">([^<]+)</text>", sight.picture(game).svg()))
     (tmp_path / "named.toml").write_text("\n".join(f"{key} = {json.dumps(value)}" for key, value in keys.items()))
-    assert f"{', '.join(NAMES[:4])} and Ed, in that order" in " ".join(cli("solve named.toml").out.split())
+    assert f"in the order {', '.join(NAMES[:4])} and Ed" in " ".join(cli("solve named.toml").out.split())
 
 
 def test_a_game_with_no_hats_is_no_hat_game():

@@ -70,7 +70,7 @@ def test_a_sweep_gives_a_claim_the_value_1_or_0(cli):
 @pytest.mark.slow
 def test_the_page_has_the_words_and_the_picture():
     page = hatopt.solve("birthday")._repr_html_()
-    assert "The month is July and the day is 16." in page and "Each column is a deal: 10 at first" in page
+    assert "The month is July and the day is 16." in page and "of 10 at first" in page
 
 
 def test_exports_are_refused(cli):

@@ -51,10 +51,11 @@ def solution_count_words(result: DialogueResult) -> str:
     return f"{Decimal(result.solution_count):,} deal{'' if result.solution_count == 1 else 's'}"
 
 
-def failure_words(game: Game, number: int) -> str:
+def failure_words(game: Game, number: int, quoted: bool = True) -> str:
     """A sentence, without a full stop, about the statement with this number from 1, which leaves no deal."""
     rules = game.rules
-    start = f"Statement {number}, `{statement(game.script.steps[number - 1]).text}`, is the first that"
+    line = f", `{statement(game.script.steps[number - 1]).text}`," if quoted else ""
+    start = f"Statement {number}{line} is the first that"
     if rules.sizes:
         return f"{start} cannot be true"
     return f"{start} no deal with numbers up to {rules.search_up_to:,} fits; a higher `search_up_to` may find one"

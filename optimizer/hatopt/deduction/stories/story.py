@@ -196,6 +196,14 @@ class Position:
     sample: tuple[Deal, ...]
 
 
+class Floor(NamedTuple):
+    """All see all and speak together, and know just that at least so many of these seats have the colour."""
+
+    seats: tuple[int, ...]
+    color: int
+    least: int
+
+
 class Secrecy(NamedTuple):
     """What a seat can tell, at the end, of the places that do not cancel."""
 
@@ -238,8 +246,7 @@ class Story:
     doubt: Doubt | None = None
     doubts: tuple[Doubt, ...] = ()
     """In turns, those of the first few players who never know."""
-    floor: tuple[int, int] | None = None
-    """A colour of two and a count, if all see all and speak together, knowing just that at least so many have it."""
+    floor: Floor | None = None
     cancelling: Cancelling | None = None
     stuck: Deal | None = None
     """A deal in which nobody ever knows."""

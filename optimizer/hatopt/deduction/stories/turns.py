@@ -1,8 +1,9 @@
 """Gathers the story of a game in turns, and that of the largest bags that always win."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from math import comb
+from math import comb, prod
 
 from hatopt.deduction.by_counts.worlds import ByCounts
 from hatopt.deduction.choice import cheapest
@@ -10,7 +11,7 @@ from hatopt.deduction.listed import Listed
 from hatopt.deduction.stories.by_counts import CountsRecord
 from hatopt.deduction.stories.chains import branches, follow, link
 from hatopt.deduction.stories.listed import ListedRecord, few_deals
-from hatopt.deduction.stories.story import Doubt, Link, Story, StoryStep
+from hatopt.deduction.stories.story import Doubt, Floor, Link, Story, StoryStep
 from hatopt.deduction.trace import Trace
 from hatopt.game.facts import has_full_sight, has_hats_alone
 from hatopt.game.game import Game
@@ -43,28 +44,35 @@ def turns_story(game: Game, seat: int | None = None) -> Story:
 
     if seat is None:
         knowers = {each for step in story.steps for each in step.named}
-        silent = [each for each in game.speaking_order if each not in knowers][:_MOST_DOUBTS]
+        silent = [each for each in game.speaking_order if each not in knowers][: _MOST_DOUBTS if game.n <= 6 else 1]
         story = replace(story, doubts=tuple(each for each in map(verdict, silent) if isinstance(each, Doubt)))
         seat = next((min(step.named) for step in story.steps if step.named), game.speaking_order[0])
     chain, doubt = follow(record, first := verdict(seat)), first if isinstance(first, Doubt) else None
     return replace(story, chain=chain, doubt=doubt, branches=branches(record, chain))
 
 
-def _floor(start: Listed | ByCounts) -> tuple[int, int] | None:
-    game, n = start.game, start.game.n
-    together = [len(seats) for seats in game.script.speakers] == [n]
-    if not (together and len(game.rules.colors) == 2 and has_full_sight(game) and has_hats_alone(game)):
+def _floor(start: Listed | ByCounts) -> Floor | None:
+    game = start.game
+    together = [len(seats) for seats in game.script.speakers] == [game.n]
+    if not (together and game.rules.colors[1:] and has_full_sight(game) and has_hats_alone(game)):
         return None
-    for color in range(2):
+    return next((floor for floor in _floors(start) if 0 < floor.least < len(floor.seats)), None)
+
+
+def _floors(start: Listed | ByCounts) -> Iterator[Floor]:
+    """Those that allow as many deals, or counts, as the game does."""
+    n, q = start.game.n, len(start.game.rules.colors)
+    for color in range(q):
         if isinstance(start, Listed):
             least = int((start.listing.hats == color).sum(axis=1).min())
-            allowed = start.size == sum(comb(n, count) for count in range(least, n + 1))
-        else:
-            least = int(start.states.counts[0, color].min())
-            allowed = len(start.states.classes) == 1 and len(start.states) == n + 1 - least
-        if allowed and 0 < least < n:
-            return color, least
-    return None
+            if start.size == sum(comb(n, k) * (q - 1) ** (n - k) for k in range(least, n + 1)):
+                yield Floor(tuple(range(n)), color, least)
+            continue
+        for own, seats in zip(start.states.counts, classes := start.states.classes):
+            least = int(own[color].min())
+            free = (len(each) - least if each is seats else len(each) for each in classes)
+            if len(start.states) == prod(comb(size + q - 1, q - 1) for size in free):
+                yield Floor(seats, color, least)
 
 
 def _trimmed(steps: list[StoryStep]) -> tuple[StoryStep, ...]:

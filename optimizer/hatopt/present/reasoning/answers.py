@@ -75,7 +75,7 @@ def _by_color(game: Game, seats: Sequence[int], article: str, noun: str) -> str 
 def _dialogue_answer(game: Game, result: DialogueResult) -> str:
     unjudged = " So the claim is neither confirmed nor refuted." if game.rules.claim else ""
     if result.fails_at:
-        return f"No deal{_within(game)} fits. {failure_words(game, result.fails_at)}.{unjudged}"
+        return f"No deal{_within(game)} fits. {failure_words(game, result.fails_at, quoted=False)}.{unjudged}"
     if not result.solution_count:
         return f"Some deals fit the dialogue, but none{_within(game)} also meets `given`.{unjudged}"
     if game.rules.claim:
@@ -139,8 +139,8 @@ def unlisted_solutions(game: Game, result: DialogueResult, most: int) -> list[st
 
 def turns_findings(game: Game, result: DeductionResult) -> list[tuple[str, str]]:
     found = [("Answer", answer_words(game, result))]
-    if actual := game.rules.actual:
-        return [*found, ("Deal", _sentence(deal_words(game, actual))), ("Any deal", any_deal_words(game, result))]
+    if game.rules.actual:
+        return [*found, ("Any deal", any_deal_words(game, result))]
     possible, *left = map(size_text, result.deals_left)
     if left:
         sizes = listing(left) if len(left) <= 12 else ", ".join([*left[:3], "...", left[-1]])

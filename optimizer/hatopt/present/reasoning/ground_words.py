@@ -46,7 +46,7 @@ def knowing_words(game: Game, said: Step, ground: Ground, past: bool = False) ->
     """`would not know their hat`."""
     know = "have known" if past or ground.at_start else "know"
     known = known_words(game.rules, said, ground.seat, ground.path)
-    return f"would {'' if ground.knows else 'not '}{know}{' at the start' if ground.at_start else ''} {known}"
+    return f"{'at the start ' if ground.at_start else ''}would {'' if ground.knows else 'not '}{know} {known}"
 
 
 def why_words(game: Game, said: Step, ground: Ground, past: bool = False) -> str:
@@ -140,15 +140,25 @@ def speaker_words(game: Game, ground: Ground) -> str:
     return f"{start}, which leaves {'only ' if ground.count == 1 else ''}{alike}, and so {end}."
 
 
-def left_words(game: Game, step: StoryStep, listed: bool) -> str:
-    """What is left, to follow "leaving": a count, perhaps the deals, and what is newly settled in them all."""
+def lists_fallen(game: Game, step: StoryStep) -> bool:
+    return bool(step.falling) and step.fallen <= (4 if game.n <= 6 and not step.by_counts else 2)
+
+
+def lists_left(game: Game, step: StoryStep) -> bool:
+    """Whether the deals that are left are few enough to name, and do not follow from those that fall."""
     most = _MOST_LEFT if game.rules.kind == "dialogue" else _MOST_LEFT // 2
-    if not step.kept:
-        return f"{size_text(step.left)}."
-    if step.left == 1:
-        return f"only {brief(game, step.kept[0])}."
-    shown = listed and step.left <= most and (game.rules.unknowns or game.n <= 6)
-    words = f"{step.left}: {listing(in_order(game, step.kept))}." if shown else f"{size_text(step.left)}."
+    few = step.left <= most and (game.rules.unknowns or game.n <= 6)
+    return bool(step.kept and (step.left == 1 or (few and (step.misfits or not lists_fallen(game, step)))))
+
+
+def left_words(game: Game, step: StoryStep) -> str:
+    """What is left, to follow "leaving": a count, perhaps the deals, and what is newly settled in them all."""
+    words = f"{size_text(step.left)}."
+    if lists_left(game, step):
+        deals = listing(in_order(game, step.kept))
+        if step.left == 1:
+            return f"only {deals}."
+        words = f"{step.left}: {deals}."
     settled = [
         place
         for place in game.rules.shown

@@ -97,7 +97,7 @@ def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> l
 def order_words(game: Game) -> str:
     """A sentence on how to read a deal in brief."""
     if not game.rules.unknowns:
-        return f"A deal gives the {hat_noun(game.rules)} of {who(game, range(game.n))}, in that order."
+        return f"A deal gives each player's {hat_noun(game.rules)}, in the order {who(game, range(game.n))}."
     parts = [game.rules.parts[place] for place in game.rules.shown]
     lone_list = len(parts) == 1 and parts[0].tuples
     return f"A deal is written as {f'the list of {parts[0].name}' if lone_list else bracketed(p.name for p in parts)}."

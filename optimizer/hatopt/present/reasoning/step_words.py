@@ -14,6 +14,7 @@ from hatopt.present.reasoning.ground_words import (
     ground_sentences,
     grouped_lines,
     left_words,
+    lists_fallen,
     misfit_lines,
     sign_words,
     speaker_words,
@@ -87,7 +88,7 @@ def _in_full(story: Story, step: StoryStep) -> str:
         return step_words(story, step)
     if step.misfits:
         left = (
-            f"Of {counted(step.before, 'deal')}, that leaves {left_words(game, step, True)}"
+            f"Of {counted(step.before, 'deal')}, that leaves {left_words(game, step)}"
             if step.left
             else "No deal is left."
         )
@@ -151,7 +152,7 @@ def _unit(step: StoryStep) -> str:
 
 
 def _falling(game: Game, step: StoryStep) -> str:
-    """What is ruled out and what is left, to follow a subject. At most one of the two is listed."""
+    """What is ruled out and what is left, to follow a subject."""
     if not step.fallen:
         return "rules out nothing."
     if not step.left:
@@ -160,9 +161,8 @@ def _falling(game: Game, step: StoryStep) -> str:
     names = [
         f"({counts_text(game, row, step.classes)})" if step.by_counts else brief(game, row) for row in step.falling
     ]
-    few = names and step.fallen <= (4 if game.n <= 6 and not step.by_counts else 2)
-    fallen = listing(names) if few else counted(step.fallen, _unit(step))
-    return f"rules out {fallen}, leaving {left_words(game, step, not few)}"
+    fallen = listing(names) if lists_fallen(game, step) else counted(step.fallen, _unit(step))
+    return f"rules out {fallen}, leaving {left_words(game, step)}"
 
 
 def _turn(story: Story, step: StoryStep) -> str:

@@ -12,12 +12,11 @@ from hatopt.present.reasoning.answers import unlisted_solutions
 from hatopt.present.reasoning.cancelling_words import cancelling_words
 from hatopt.present.reasoning.chain_words import chain_words, doubt_words, position_words
 from hatopt.present.reasoning.count_words import outlook_words
-from hatopt.present.reasoning.ground_words import family_opening, family_verdict, heard_words
+from hatopt.present.reasoning.ground_words import family_opening, family_verdict, heard_words, lists_left
 from hatopt.present.reasoning.names import (
     brief,
     counts_text,
     deal_text,
-    deal_words,
     hat,
     is_worn,
     order_words,
@@ -69,10 +68,8 @@ def _opening(story: Story) -> list[str]:
 
 def _turns(story: Story, result: DeductionResult, seat: int | None) -> list[str]:
     game = story.game
-    actual = [f"In the actual deal, {'; '.join(deal_words(game, story.actual))}."] if story.actual else []
-    if story.actual and (game.rules.unknowns or game.n <= 6):
-        actual = [f"The actual deal is {brief(game, story.actual)}."]
-    if induction := _induction(story, result):
+    actual = [f"The actual deal is {brief(game, story.actual)}."] if story.actual and story.steps else []
+    if induction := _induction(story):
         return induction if seat is None else [*induction, *chain_words(story)]
     opening = [*_opening(story), *actual]
     if not story.listed:
@@ -89,13 +86,15 @@ def _turns(story: Story, result: DeductionResult, seat: int | None) -> list[str]
     return [*filter(None, [" ".join(opening)]), method, *elided(story), *reasoning, *ending]
 
 
-def _induction(story: Story, result: DeductionResult) -> list[str]:
+def _induction(story: Story) -> list[str]:
     """The argument of the muddy children, if the game is theirs and lasts until they know."""
-    game, actual = story.game, story.actual
-    if not story.floor or not (all((result.knows_at or {}).values()) if actual else result.always_wins):
+    if not story.floor:
         return []
-    color, least = story.floor
-    name, other = hat(game, color), hat(game, 1 - color)
+    game, actual, (seats, color, least) = story.game, story.actual, story.floor
+    count = sum(actual[seat] == color for seat in seats) if actual else len(seats)
+    if game.script.rounds < (last := count - least + 1):
+        return []
+    name, among = hat(game, color), f"This is about {who(game, seats)} alone. " if len(seats) < game.n else ""
 
     def many(count: object) -> str:
         return wearing(game, str(count), name, count != 1)
@@ -105,19 +104,20 @@ def _induction(story: Story, result: DeductionResult) -> list[str]:
         return f"only {counted(count, noun)}" if count else f"no {noun}"
 
     argument = (
-        f"All know that at least {many(least)}, so anyone who sees {seen(least - 1)} knows in round 1 that "
+        f"{among}All know that at least {many(least)}, so anyone who sees {seen(least - 1)} knows in round 1 that "
         f"{wearing(game, 'they', name, True)}. If nobody speaks, all learn that at least {many(least + 1)}, so anyone "
         f"who sees {seen(least)} knows in round 2. Each silent round raises the count by one, so if {many('k')}, "
-        f"each of them sees one fewer and knows in round k{f' - {least - 1}' if least > 1 else ''}."
+        f"each of them sees one fewer and knows in round k{f' - {least - 1}' if least > 1 else ''}. "
+        + (f"Here k is {count}." if actual else f"And k is at most {count}.")
     )
-    if not actual:
-        return [f"{argument} And k is at most {game.n}."]
-    if (count := actual.count(color)) == game.n:
-        return [f"{argument} Here k is {count}."]
+    if count == len(seats):
+        return [argument]
+    others = [each for each in game.rules.colors if each != name]
+    end = "which they say in the next" if game.script.rounds > last else "but no round is left in which to say so"
     rest = (
-        f"Here k is {count}. Anybody else sees {count}, and cannot tell whether k is {count} or {count + 1} until "
-        f"round {count - least + 1}. The answers in that round show that k is {count}, and so that "
-        f"{wearing(game, 'they', other, True)}, which they say in the next."
+        f"Anybody else sees {count}, and cannot tell whether k is {count} or {count + 1} until round {last}. The "
+        f"answers in that round show that k is {count}, and so that {wearing(game, 'they', others, True)}, "
+        f"{'but nothing ever tells them which' if others[1:] else end}."
     )
     return [argument, rest]
 
@@ -155,7 +155,7 @@ def _fitting(story: Story, result: DialogueResult) -> list[str]:
     """A paragraph on the solutions, if `given` picks them or they have not been listed."""
     game, rules = story.game, story.game.rules
     last = next((step for step in reversed(story.steps) if step.fallen), None)
-    told = story.families or (last and last.kept and (last.left == 1 or last.fallen > 4) and last.left <= 10)
+    told = story.families or (last and lists_left(game, last))
     if result.fails_at or (not rules.given and (told or (rules.claim and not last))):
         return []
     given = f"Only the reader is told that {condition_words(rules, rules.given)}. " if rules.given else ""
