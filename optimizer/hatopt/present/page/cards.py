@@ -4,26 +4,36 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from math import prod
+from typing import Any
+
+import numpy as np
 
 from hatopt.expressions.vectorize import Array
 from hatopt.game.deals import list_deals
 from hatopt.game.facts import guesses_name_hats, has_independent_hats, has_one_plan, has_own_rules, is_plain
 from hatopt.game.game import Game
 from hatopt.play.lollipops import keys_beyond_one_guess
+from hatopt.present.nouns import hat_noun
+from hatopt.present.outcomes import outcome_words
 from hatopt.present.phrases import listing
 from hatopt.present.pictures.paints import hat_color
 from hatopt.present.replay import Replay
-from hatopt.rules.numbers import Json, exact_text
+from hatopt.present.rules.groups import by_seat
+from hatopt.present.rules.telling import Telling, of_another
+from hatopt.rules.numbers import Json, Number
 from hatopt.rules.rules import Answer, Deal
 from hatopt.runtime.errors import TooLarge
-from hatopt.strategies.kinds import Block, Fixed, Mixture, Strategy, groups
-from hatopt.strategies.playing import play_alone
+from hatopt.strategies.kinds import Block, Fixed, Mixture, Row, Strategy, groups
+from hatopt.strategies.playing import play, play_alone
 from hatopt.strategies.traces import tally
 
 MOST_PLAYERS = 200
 MOST_HATS = 1 << 17
 """The most deals times players that a page holds."""
 MOST_DEDUCTIONS = 1024
+_MOST_WORKED = 1 << 14
+"""The most deals times players for which the cards show the working."""
+_LONGEST_WORKINGS, _LONGEST_RULE = 150_000, 200
 
 
 def strategy_cards(game: Game, replay: Replay) -> Json:
@@ -33,7 +43,13 @@ def strategy_cards(game: Game, replay: Replay) -> Json:
     for seats, part in groups(replay.strategy, range(game.n)):
         if len(seats) < game.n and not isinstance(part, Fixed):
             partners |= {seat: [other for other in seats if other != seat] for seat in seats}
-    return {**said, "seats": [_seat(game, seat, game.hears[seat], partners.get(seat, [])) for seat in range(game.n)]}
+    told = by_seat(game, replay.strategy)
+    rules = {group: _short_rule(group) for group in set(told.values())}
+    cards = [
+        _seat(game, seat, game.hears[seat], partners.get(seat, [])) | {"rule": rules[told[seat]]}
+        for seat in range(game.n)
+    ]
+    return {**said, **_workings(replay, told, said["blocks"]), "noun": hat_noun(game.rules), "seats": cards}
 
 
 def require_deduction_cards(game: Game) -> None:
@@ -48,6 +64,7 @@ def deduction_cards(game: Game, knowing_turns: Array) -> Json:
     says = {_key(deal): [turn or None for turn in turns] for deal, turns in zip(deals, knowing_turns.tolist())}
     return {
         "kind": "deduction",
+        "noun": hat_noun(game.rules),
         "blocks": [{"seats": list(range(game.n)), "says": says}],
         "start": _key(game.rules.actual) if game.rules.actual else None,
         "seats": [_seat(game, seat, [], []) for seat in range(game.n)],
@@ -101,6 +118,33 @@ def _block(seats: Sequence[int], says: Mapping[Deal, Sequence[Answer]]) -> Json:
     return {"seats": list(seats), "says": texts}
 
 
+def _short_rule(group: Telling[Any]) -> str:
+    """The rule of a whole team or of one player, if it fits on a card. That of a group needs its members named."""
+    statement = group.statement() if group.is_team or len(group.seats) == 1 else ""
+    return statement if len(statement) <= _LONGEST_RULE and "\n" not in statement else ""
+
+
+def _working(group: Telling[Any], row: Row) -> str:
+    steps = group.working(row)
+    return ", ".join(map(of_another, [*group.notes(row), *steps])) if steps else ""
+
+
+def _workings(replay: Replay, told: Mapping[int, Telling[Any]], blocks: list[Json]) -> Json:
+    """The different `workings`, and by block and deal the one that each member `works`. Neither, if they are many."""
+    if sum(len(block["says"]) * len(block["seats"]) for block in blocks) > _MOST_WORKED:
+        return {}
+    game, numbers, works = replay.game, dict[str, int](), list[dict[str, list[int]]]()
+    for block in blocks:
+        seats, hats = block["seats"], np.zeros((len(block["says"]), game.n), np.int64)
+        hats[:, seats] = [[int(hat) - game.rules.low for hat in deal.split()] for deal in block["says"]]
+        trace = play(game, replay.strategy, hats)
+        works.append({})
+        for number, deal in enumerate(block["says"]):
+            texts = {row.seat: _working(told[row.seat], row) for row in trace.rows_in(number, seats)}
+            works[-1][deal] = [numbers.setdefault(texts[seat], len(numbers)) for seat in seats]
+    return {"workings": list(numbers), "works": works} if sum(map(len, numbers)) <= _LONGEST_WORKINGS else {}
+
+
 def _answers(game: Game, replay: Replay) -> Json:
     most, apart = MOST_HATS // game.n, list[Block]()
     for seats, part in groups(replay.strategy, range(game.n)):
@@ -112,10 +156,11 @@ def _answers(game: Game, replay: Replay) -> Json:
                 raise _too_many(most)
             blocks.append(_block(seats, says := play_alone(game, part, seats)))
             tallies = {(r + right, w + wrong) for right, wrong in set(starmap(tally, says.items())) for r, w in tallies}
-        scores = {_key(each): exact_text(by_tally[each]) for each in tallies}
+        scores: dict[tuple[int, ...], Number] = {each: by_tally[each] for each in tallies}
     else:
         _require_listed(game, most)
         blocks = [_block(range(game.n), {deal: said for deal, said, _ in replay.plays.values()})]
-        scores = {_key(deal): exact_text(score) for deal, _, score in replay.plays.values()}
+        scores = {deal: score for deal, _, score in replay.plays.values()}
     kind = "guesses" if guesses_name_hats(game) else "actions"
-    return {"kind": kind, "blocks": blocks, "scores": scores, "byTally": bool(by_tally), "start": None}
+    outcomes = {_key(each): outcome_words(game.rules, score) for each, score in scores.items()}
+    return {"kind": kind, "blocks": blocks, "outcomes": outcomes, "byTally": bool(by_tally), "start": None}

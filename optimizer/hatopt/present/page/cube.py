@@ -1,5 +1,6 @@
 """The board for placing lollipops by hand: a vertex is a deal, and an edge is one player's view."""
 
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -8,6 +9,7 @@ from hatopt.game.deals import list_deals
 from hatopt.game.facts import guesses_name_hats, has_full_sight, is_plain, is_silent
 from hatopt.game.game import Game
 from hatopt.game.scores import scores_of
+from hatopt.present.phrases import listing
 from hatopt.present.pictures.layout import cube_positions
 from hatopt.present.replay import Replay
 from hatopt.rules.numbers import Json
@@ -18,8 +20,11 @@ _SHAPES = {1: "line", 2: "square", 3: "cube", 4: "tesseract"}
 _SIZE, _MARGIN = 520, 36
 
 
-def cube(game: Game, replay: Replay) -> Json | None:
-    """The board, if up to four players see each other, guess one of two colours at once, and either win or lose."""
+def cube(game: Game, replay: Replay, best: Replay | None = None) -> Json | None:
+    """The board, if up to four players see each other, guess one of two colours at once, and either win or lose.
+
+    `best` is a second plan to show, beside the user's own.
+    """
     rules = game.rules
     if game.n not in _SHAPES or set(rules.sizes) != {2} or not (guesses_name_hats(game) and is_plain(game)):
         return None
@@ -30,7 +35,7 @@ def cube(game: Game, replay: Replay) -> Json | None:
     vertices = [
         {
             "label": "".join(str(hat - rules.low) for hat in deal),
-            "name": rules.deal_text(deal),
+            "name": _hats_on(game, deal, range(game.n)),
             "at": places[index],
             "weight": hex(weights.get(deal, 0)),
             "wins": outcomes.get(deal),
@@ -41,9 +46,10 @@ def cube(game: Game, replay: Replay) -> Json | None:
         "shape": _SHAPES[game.n],
         "box": [max(place[axis] for place in places) + _MARGIN for axis in (0, 1)],
         "colors": [str(rules.hat_name(rules.low + bit)) for bit in (0, 1)],
+        "players": rules.players,
         "mayPass": game.can_pass,
         "vertices": vertices,
-        "edges": _edges(game, corners, replay),
+        "edges": _edges(game, corners, [replay, best] if best else [replay]),
     }
 
 
@@ -67,17 +73,20 @@ def _places(n: int) -> list[list[float]]:
     return [[round(_MARGIN + (x - min(xs)) * scale), round(_MARGIN + (max(ys) - y) * scale)] for x, y in zip(xs, ys)]
 
 
-def _edges(game: Game, corners: list[Deal], replay: Replay) -> list[Json]:
-    """Each view that can occur, with its `ends` and the end that the strategy `found` names."""
+def _hats_on(game: Game, deal: Deal, seats: Iterable[int]) -> str:
+    return listing(f"{game.rules.hat_name(deal[seat])} on {game.rules.players[seat]}" for seat in seats)
+
+
+def _edges(game: Game, corners: list[Deal], replays: list[Replay]) -> list[Json]:
+    """Each view that can occur, with its `ends` and the end that each of the `plans` names."""
     rules, edges = game.rules, {}
-    for deal, said, _ in replay.plays.values():
-        for seat, answer in enumerate(said):
-            ends = [corners.index((*deal[:seat], rules.low + bit, *deal[seat + 1 :])) for bit in (0, 1)]
-            seen = ", ".join(f"{rules.hat_name(deal[other])} on {rules.players[other]}" for other in game.sees[seat])
-            edges[seat, ends[0]] = {
-                "seat": seat,
-                "ends": ends,
-                "view": f"{rules.players[seat]} sees {seen or 'nobody'}",
-                "found": answer - rules.low if isinstance(answer, int) else None,
-            }
+    for deal, seat in product(replays[0].plays, range(game.n)):
+        ends = [corners.index((*deal[:seat], rules.low + bit, *deal[seat + 1 :])) for bit in (0, 1)]
+        answers = [replay.plays[deal].said[seat] for replay in replays]
+        edges[seat, ends[0]] = {
+            "seat": seat,
+            "ends": ends,
+            "view": f"{rules.players[seat]} sees {_hats_on(game, deal, game.sees[seat]) or 'nobody'}",
+            "plans": [answer - rules.low if isinstance(answer, int) else None for answer in answers],
+        }
     return [edges[key] for key in sorted(edges)]

@@ -29,94 +29,120 @@ function edgeAt(event, svg, edges) {
   return edges.reduce((best, edge) => (distance(edge) < distance(best) ? edge : best));
 }
 
+/** Makes elements one stop for Tab, among which the arrow keys move. Enter or Space clicks. */
+function rove(elements) {
+  elements.forEach((element, index) => {
+    set(element, { role: "button", tabindex: index ? -1 : 0 });
+    element.addEventListener("focus", () => elements.forEach((each) => set(each, { tabindex: each === element ? 0 : -1 })));
+    element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" || event.key === " ") element.dispatchEvent(new MouseEvent("click"));
+      else if (ARROWS.has(event.key)) elements.at((index + ARROWS.get(event.key)) % elements.length).focus();
+      else return;
+      event.preventDefault();
+    });
+  });
+}
+
 function drawEdge(svg, edge, places) {
   const [[x1, y1], [x2, y2]] = places;
   edge.places = places;
-  edge.element = add(svg, "g", { class: "edge", role: "button", tabindex: -1 });
+  edge.element = add(svg, "g", { class: "edge" });
   for (const name of ["reach", "stick"]) add(edge.element, "line", { class: name, x1, y1, x2, y2 });
   edge.head = add(edge.element, "circle", { r: 8 });
 }
 
 function drawVertex(svg, vertex) {
   const [x, y] = vertex.at;
-  vertex.element = add(svg, "g", { role: "img" });
+  vertex.element = add(svg, "g");
   add(vertex.element, "rect", { x: x - RADIUS, y: y - RADIUS, width: 2 * RADIUS, height: 2 * RADIUS });
+  add(vertex.element, "circle", { cx: x, cy: y, r: RADIUS + 5 });
   add(vertex.element, "text", { x, y }, vertex.label);
 }
 
-function showEdge(edge, colors) {
-  const placed = edge.guess !== null;
-  const label = `${edge.view}, and ${placed ? `guesses ${colors[edge.guess]}` : "passes"}`;
-  set(edge.element, { class: placed ? "edge placed" : "edge", "aria-label": label });
-  if (placed) {
-    const [cx, cy] = towards(edge.places[edge.guess], edge.places[1 - edge.guess], RADIUS + 11);
+function showEdge(edge, guess, colors) {
+  edge.guess = guess;
+  edge.words = `${edge.view}, and ${guess === null ? "passes" : `guesses ${colors[guess]}`}`;
+  set(edge.element, { class: guess === null ? "edge" : "edge placed", "aria-label": edge.words });
+  if (guess !== null) {
+    const [cx, cy] = towards(edge.places[guess], edge.places[1 - guess], RADIUS + 11);
     set(edge.head, { cx, cy });
   }
 }
 
 /** Marks a vertex by the guesses on its edges, which are in seat order. */
-function showVertex(vertex, edges) {
-  const answers = edges.map((edge) => edge.guess ?? "-");
-  const wrong = answers.some((answer, seat) => answer !== "-" && `${answer}` !== vertex.label[seat]);
+function showVertex(vertex, picked) {
+  vertex.marks = vertex.edges.map(({ guess, seat }) => (guess === null ? "" : `${guess}` === vertex.label[seat] ? "right" : "wrong"));
+  const answers = vertex.edges.map((edge) => edge.guess ?? "-").join("");
   if (!vertex.wins) vertex.state = "impossible";
-  else vertex.state = vertex.wins.includes(answers.join("")) ? "won" : wrong ? "sacrificed" : "lost";
-  set(vertex.element, { class: `vertex ${vertex.state}`, "aria-label": `${vertex.name}: ${vertex.state}` });
+  else vertex.state = vertex.wins.includes(answers) ? "won" : vertex.marks.includes("wrong") ? "sacrificed" : "lost";
+  set(vertex.element, { class: `vertex ${vertex.state}`, "aria-label": `${vertex.name}: ${vertex.state}`, "aria-pressed": picked });
   set(vertex.element.firstChild, { rx: vertex.state === "sacrificed" ? 3 : RADIUS });
 }
 
-function startCube(panel) {
-  const { vertices, edges, colors, mayPass } = dataOf(panel);
-  const svg = panel.querySelector("svg");
-  const guesses = mayPass ? [null, 0, 1] : [0, 1];
-  const possible = vertices.filter((vertex) => vertex.wins);
-  let current = edges[0];
+/** What each player sees and does at a vertex, and what comes of it. */
+function showDeal(box, vertex, players) {
+  box.replaceChildren();
+  add(box, "p", {}, `Deal ${vertex.label}: ${vertex.name}.`);
+  if (!vertex.wins) return add(box, "p", {}, IMPOSSIBLE);
+  const list = add(box, "ul");
+  vertex.edges.forEach((edge, seat) => {
+    edge.element.classList.add("through");
+    add(list, "li", {}, `${edge.words}${vertex.marks[seat] && `: ${vertex.marks[seat]}`}.`);
+  });
+  const [mark, result] = vertex.state === "won" ? ["right", "wins"] : ["wrong", "loses"];
+  add(add(box, "p"), "strong", { class: mark }, `The team ${result}: ${whoIsRight(players, vertex.marks)}.`);
+}
 
-  function place(guess) {
-    for (const edge of edges) {
-      edge.guess = guess(edge);
-      showEdge(edge, colors);
-    }
-    vertices.forEach((vertex, index) => showVertex(vertex, edges.filter((edge) => edge.ends.includes(index))));
+function startCube(panel) {
+  const { vertices, edges, players, colors, mayPass } = dataOf(panel);
+  const [svg, status, view, box] = ["svg", ".status", ".view", ".picked"].map((name) => panel.querySelector(name));
+  const choices = mayPass ? [null, 0, 1] : [0, 1];
+  const possible = vertices.filter((vertex) => vertex.wins);
+  const bare = edges.map(() => choices[0]);
+  const state = { guesses: bare, picked: vertices.indexOf(possible[0]) };
+
+  function show() {
+    edges.forEach((edge, index) => showEdge(edge, state.guesses[index], colors));
+    vertices.forEach((vertex, index) => showVertex(vertex, index === state.picked));
+    showDeal(box, vertices[state.picked], players);
     const won = vertices.filter((vertex) => vertex.state === "won");
     const chance = fraction(weightOf(won), weightOf(possible));
-    panel.querySelector(".status").textContent = `${won.length} of ${possible.length} vertices won: chance ${chance}.`;
-    choose(current);
+    status.textContent = `${won.length} of ${possible.length} deals won: chance ${chance}.`;
+    view.textContent = "";
   }
 
-  /** The board is one stop for Tab, at the edge that was last chosen. */
-  function choose(edge) {
-    set(current.element, { tabindex: -1 });
-    set(edge.element, { tabindex: 0 });
-    current = edge;
-    panel.querySelector(".view").textContent = `${edge.element.getAttribute("aria-label")}.`;
+  function tell(edge) {
+    view.textContent = `This edge: ${edge.words}.`;
   }
 
   function cycle(chosen) {
-    choose(chosen);
     chosen.element.focus({ preventScroll: true });
-    place((edge) => (edge === chosen ? guesses[(guesses.indexOf(edge.guess) + 1) % guesses.length] : edge.guess));
+    const next = choices[(choices.indexOf(chosen.guess) + 1) % choices.length];
+    change({ guesses: edges.map((edge) => (edge === chosen ? next : edge.guess)) });
+    tell(chosen);
   }
 
-  edges.forEach((edge, index) => {
+  for (const edge of edges) {
     drawEdge(svg, edge, edge.ends.map((end) => vertices[end].at));
-    // A screen reader's click has no `detail`, and no place.
+    // A click by key or screen reader has no `detail`, and no place.
     edge.element.addEventListener("click", (event) => cycle(event.detail ? edgeAt(event, svg, edges) : edge));
-    edge.element.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" || event.key === " ") cycle(edge);
-      else if (ARROWS.has(event.key)) choose(edges.at((index + ARROWS.get(event.key)) % edges.length));
-      else return;
-      current.element.focus();
-      event.preventDefault();
-    });
+    edge.element.addEventListener("focus", () => tell(edge));
+  }
+  vertices.forEach((vertex, picked) => {
+    drawVertex(svg, vertex);
+    vertex.edges = edges.filter((edge) => edge.ends.includes(picked));
+    vertex.element.addEventListener("click", () => change({ picked }));
   });
+  for (const parts of [edges, vertices]) rove(parts.map((part) => part.element));
   svg.addEventListener("pointermove", (event) => {
     const near = edgeAt(event, svg, edges);
     for (const edge of edges) edge.element.toggleAttribute("data-near", edge === near);
   });
-  for (const vertex of vertices) drawVertex(svg, vertex);
-  panel.querySelector(".optimum").addEventListener("click", () => place((edge) => edge.found));
-  panel.querySelector(".reset").addEventListener("click", () => place(() => guesses[0]));
-  place(() => guesses[0]);
+  panel.querySelectorAll(".plan").forEach((button, plan) => {
+    button.addEventListener("click", () => change({ guesses: edges.map((edge) => edge.plans[plan]) }));
+  });
+  panel.querySelector(".reset").addEventListener("click", () => change({ guesses: bare }));
+  const change = follow(state, show);
 }
 
 document.querySelectorAll(".cube").forEach(startCube);

@@ -10,10 +10,10 @@ function startSeat(panel) {
   const [choice, heads, known, ask, options, reply, onward] = ["select", ".heads", ".known", ".ask", ".options", ".reply", ".onward"].map(
     (name) => panel.querySelector(name),
   );
-  let [dealt, asked] = [0, 0];
-  const own = () => game.seats[choice.value];
-  const hand = () => own().hands[dealt % own().hands.length];
-  const isLast = () => asked === hand().questions.length - 1;
+  const state = { place: 0, dealt: 0, asked: 0, chosen: null };
+  const own = () => game.seats[state.place];
+  const hand = () => own().hands[state.dealt % own().hands.length];
+  const isLast = () => state.asked === hand().questions.length - 1;
 
   function showHeads(all) {
     heads.replaceChildren();
@@ -26,42 +26,57 @@ function startSeat(panel) {
     });
   }
 
-  function answer(question, chosen) {
+  function showQuestion(question) {
+    for (const part of [known, options]) part.replaceChildren();
+    for (const text of [hand().view, ...question.heard]) addProse(known, "li", text);
+    ask.textContent = question.ask;
+    question.options.forEach((word, chosen) => {
+      const button = add(options, "button", { type: "button" }, word);
+      button.addEventListener("click", () => state.chosen === null && change({ chosen }));
+    });
+  }
+
+  function showReply(question, chosen) {
     const { best, outcomes, why } = question;
-    [...options.children].forEach((button, index) => set(button, { "aria-pressed": index === chosen }));
-    reply.replaceChildren();
+    [...options.children].forEach((button, index) => {
+      // The chosen one keeps the keyboard's focus.
+      set(button, index === chosen ? { "aria-pressed": true, "aria-disabled": true } : { disabled: "" });
+    });
     const [agreed, allowed] = [best.includes(chosen), best.map((index) => question.options[index]).join(" or ")];
     const verdict = `${game.judge}: ${allowed}. ${agreed && best.length === 1 ? "So did you." : `You said: ${question.options[chosen]}.`}`;
     add(reply, "p", { class: `says ${agreed ? "right" : "wrong"}` }, verdict);
     const after = [chosen !== best[0] && outcomes[chosen], isLast() && game.deals[hand().deal].unknowns];
     for (const text of [...why, ...after].filter(Boolean)) addProse(reply, "p", text);
-    showHeads(isLast());
-    onward.textContent = isLast() ? "Another deal" : "Go on in this deal";
   }
 
   function show() {
-    const question = hand().questions[asked];
-    for (const part of [known, options, reply]) part.replaceChildren();
-    showHeads(false);
-    for (const text of [hand().view, ...question.heard]) addProse(known, "li", text);
-    ask.textContent = question.ask;
-    question.options.forEach((word, index) => {
-      add(options, "button", { type: "button" }, word).addEventListener("click", () => answer(question, index));
-    });
-    onward.textContent = "Another deal";
+    const [question, answered] = [hand().questions[state.asked], state.chosen !== null];
+    choice.value = state.place;
+    showHeads(answered && isLast());
+    reply.replaceChildren();
+    if (!answered || !options.firstChild) showQuestion(question);
+    if (answered) showReply(question, state.chosen);
+    onward.textContent = isLast() ? "Another deal" : "Go on in this deal";
+    onward.classList.toggle("waiting", !answered);
+  }
+
+  /** The button's empty place stays under the finger, so that a second tap meets nothing. */
+  function goOn() {
+    const top = () => onward.getBoundingClientRect().top;
+    const before = top();
+    reply.style.minHeight = "";
+    change(isLast() ? { dealt: state.dealt + 1, asked: 0, chosen: null } : { asked: state.asked + 1, chosen: null });
+    scrollBy(0, top() - before);
+    reply.style.minHeight = `${Math.max(before - top(), 0)}px`;
+    ask.focus({ preventScroll: true });
   }
 
   game.seats.forEach(({ seat }, value) => add(choice, "option", { value }, game.players[seat]));
+  const change = follow(state, show);
   choice.addEventListener("change", () => {
-    [dealt, asked] = [dealt + 1, 0];
-    show();
+    change({ place: choice.selectedIndex, dealt: state.dealt + 1, asked: 0, chosen: null });
   });
-  onward.addEventListener("click", () => {
-    [dealt, asked] = reply.children.length && !isLast() ? [dealt, asked + 1] : [dealt + 1, 0];
-    show();
-    options.firstChild.focus();
-  });
-  show();
+  onward.addEventListener("click", goOn);
 }
 
 document.querySelectorAll(".seat").forEach(startSeat);

@@ -2,19 +2,15 @@
 function startSteps(panel) {
   const frames = [...panel.querySelectorAll(".frame")];
   const [back, next] = panel.querySelectorAll("button");
-  let shown = 0;
-
-  function move(by) {
-    shown = Math.max(0, Math.min(frames.length - 1, shown + by));
-    frames.forEach((frame, index) => (frame.hidden = index !== shown));
+  const state = { shown: 0 };
+  const change = follow(state, () => {
+    frames.forEach((frame, index) => (frame.hidden = index !== state.shown));
     // A button with `disabled` would drop the keyboard's focus.
-    set(back, { "aria-disabled": shown === 0 });
-    set(next, { "aria-disabled": shown === frames.length - 1 });
-  }
-
-  back.addEventListener("click", () => move(-1));
-  next.addEventListener("click", () => move(1));
-  move(0);
+    set(back, { "aria-disabled": state.shown === 0 });
+    set(next, { "aria-disabled": state.shown === frames.length - 1 });
+  });
+  back.addEventListener("click", () => change({ shown: Math.max(state.shown - 1, 0) }));
+  next.addEventListener("click", () => change({ shown: Math.min(state.shown + 1, frames.length - 1) }));
 }
 
 document.querySelectorAll(".steps").forEach(startSteps);
