@@ -104,7 +104,7 @@ def test_the_python_and_the_result_give_the_strategys_answers(name, tmp_path):
 def test_a_hundred_players_are_explained_briefly(name):
     stored = result_of(name)
     text = hatopt.explain(stored)
-    assert len(words(name)) < 450 and text.count("\n") < 40 and "And so on for 96 more" in text
+    assert len(words(name)) < 450 and text.count("\n") < 45 and "And so on for 96 more" in text
     assert "result file" not in text and not re.search(r"(\d+, ){9}|\d{20}", text)
     assert "reasoning is left out" not in hatopt.report(stored)
     with pytest.warns(UserWarning, match="with the rule in words"):

@@ -166,7 +166,7 @@ def test_a_broken_guarantee_is_explained_and_not_saved(tmp_path):
     assert not (tmp_path / "own.json").exists()
     told = explanation(GUARDED, None, None, 5, "copy")
     assert (told["own"]["keeps_guarantee"], told["own"]["gap"]) == (False, None)
-    assert "breaks the guarantee of 1" in told["sections"][2]["text"]
+    assert any("breaks the guarantee of 1" in own["text"] for own in told["sections"])
 
 
 @pytest.mark.slow

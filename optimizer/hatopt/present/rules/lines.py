@@ -61,7 +61,9 @@ class Lines(Telling[Rule]):
         if "lowest" in kinds:
             yield "A hat's binary places count from 0 at the right. For the hat 0, take the place 0."
         totals = [say for lines in self.plan.lists for _, say in lines if isinstance(say, Total)]
-        if (totals or kinds & {"sum", "heard-sum"}) and (counting := numbering(colors)):
+        own = range(min(len(self.seats), len(self.plan.lists)))
+        adds = any("remainder" in self._words(member).sentence(self._list(member)) for member in own)
+        if adds and (counting := numbering(colors)):
             yield counting.strip()
         if self.game.can_pass and any(kind.startswith("said") for say in totals for (kind, _), _ in say.terms):
             yield "In a sum, a pass counts as 0."
