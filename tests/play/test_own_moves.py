@@ -297,4 +297,6 @@ def test_a_solved_game_is_exported_as_functions(keys, tmp_path):
 
 
 def test_a_strategy_is_explained_beside_the_best():
-    assert "Your strategy wins with chance 1/2" in hatopt.explain(BOARD, strategy={"turned": lambda: 0, "named": lambda: 0})
+    assert "Your strategy wins with chance 1/2" in hatopt.explain(
+        BOARD, strategy={"turned": lambda: 0, "named": lambda: 0}
+    )

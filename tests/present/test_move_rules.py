@@ -289,3 +289,19 @@ def test_a_seat_says_where_the_plan_is_silent():
     assert {own["outcomes"][8] for (own,) in questions(game, plan, 0)} == {
         "The plan does not say what follows your choice."
     }
+
+
+def test_two_cuts_of_one_list_have_a_name_each():
+    move = {"name": "a", "by": "Ann", "options": 5, "sees": "(bits[:2], bits[:1])"}
+    game = game_of([move], players=["Ann"], unknowns={"bits": {"from": [0, 1], "length": 3}}, score="a")
+    table = {(0, 0): 3, (0, 1): 0, (1, 0): 4, (1, 1): 2}
+    words = plan_words(game, plan_of(game, lambda _, view: table[view.observed[0][0]]))
+    assert "so far" not in words and "the first thing that you see" in words
+
+
+def test_two_players_get_a_line_each_where_that_is_plainer():
+    game = game_of([{"name": "a", "by": "all", "options": [2, 5]}], players=2, unknowns={"x": [0, 1]}, score="a[0]")
+    assert (
+        plan_words(game, plan_of(game, lambda choice, _: 5 - 3 * choice.seat))
+        == "P1: Always choose 5.\nP2: Always choose 2."
+    )

@@ -19,6 +19,8 @@ from hatopt.strategies.moves import MoveTrace, picks_of, play_moves
 
 MOST_TRIED = 1 << 19
 """The most deals times options that are played out for one choice."""
+_FEW_PLAYERS = 3
+"""So many may each have a line, if it is plainer than the one that they could share."""
 
 
 class Aim(Enum):
@@ -71,11 +73,15 @@ def _fitted(trace: MoveTrace, group: Group) -> list[tuple[Group, Formula | None]
     widths = [max(map(len, trace.situations[choice.number].options)) for choice in group]
     taken = [trace.positions[choice.number][:, None] == np.arange(width) for choice, width in zip(group, widths)]
     formula = fitted(trace.plays, group, taken)
-    if formula is None or (spans_rounds(group) and not is_plain(formula)):
+    if formula is None or (not is_plain(formula) and (spans_rounds(group) or len(group) <= _FEW_PLAYERS)):
         parts = [own for part in split(group) for own in _fitted(trace, part)]
-        if parts and (formula is None or all(is_plain(own) for _, own in parts)):
+        if parts and (formula is None or all(_is_plainer(own, formula) for _, own in parts)):
             return parts
     return [(group, formula)]
+
+
+def _is_plainer(own: Formula | None, shared: Formula) -> bool:
+    return own is not None and (is_plain(own) or len(own.terms) < len(shared.terms))
 
 
 def _aims(plan: FormulaPlan, tables: list[Group]) -> dict[Choice, Aim]:

@@ -96,8 +96,10 @@ def seen_name(game: Game, choice: Choice, source: Source) -> str:
     (before, about), (part, brackets) = _observation(choice, source), _part_read(game, choice, source)
     if part and not brackets:
         return f"{part.name}'s hat" if part.name in game.players else part.name
-    if part and brackets.startswith("[:") and brackets.count(":") == 1 and source.ago == 0:
-        return f"{part.name} so far"
+    if part and not source.ago and re.fullmatch(r"\[:[^:]*\]", brackets):
+        latest = [key for key in sources_of(choice) if key.kind == "seen" and not key.ago]
+        if sum(_part_read(game, choice, key)[0] is part for key in latest) == 1:
+            return f"{part.name} so far"
     if before is None:
         name = "what you are told"
     elif before is choice.act:
@@ -149,7 +151,7 @@ def clues_of(game: Game, choice: Choice, situation: Situation) -> dict[Clue, Wor
     if choice.sharing and len({about and about.text for about in map(game.script.observed, range(game.n))}) > 1:
         clues = {clue: words for key, (clue, words) in seen_clues(game, choice, situation).items() if key.move}
         if game.script.observed(choice.seat):
-            clues[Clue("what you are told")] = value_words(situation.observed[0])
+            clues[Clue("what you are told", absent="nothing")] = value_words(situation.observed[0])
     hats = [(seat, "hat", str(game.rules.hat_name(hat))) for seat, hat in zip(choice.sees, situation.seen)]
     tally = Counter[Clue]()
     for seat, noun, words in *hats, *choices_known(game, choice, situation):
