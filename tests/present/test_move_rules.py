@@ -159,11 +159,11 @@ def test_following_the_words_plays_the_plan(seed):
 def test_the_coins_go_by_xor(n):
     plan = simplest(game := hatopt.load_game("coin-board", {"n": n}), 1)
     assert plan_words(game, plan).replace(XOR, "").splitlines() == [
-        "A: Number the places from 0. Choose the XOR of square and the places that hold 1 in coins.",
+        "A: Number the places from 0. Choose the XOR of the square and the places that hold 1 in the coins.",
         "B: Number the places from 0. Choose the XOR of the places that hold 1 in what you see.",
     ]
     steering, message = move_reasons(game, plan)
-    assert "B's total is XORed with k" in steering and "B's choice is always square" in message
+    assert "B's total is XORed with k" in steering and "B's choice is always the square" in message
 
 
 @pytest.mark.parametrize(("n", "value", "count"), [(4, Fraction(5, 12), "10 of the 24"), (2, Fraction(1, 2), None)])
@@ -240,7 +240,7 @@ def test_a_plan_of_no_such_value_is_not_made_up():
         ("coin-board", "the t's cancel"),
         ("card-trick", "Helper: Work out what Partner would do after each of your options."),
         ("drawers", "the numbers form loops"),
-        ("casino", "B, in round 1: Choose the second bit of house."),
+        ("casino", "B, in round 1: Choose the second bit of the house."),
         ("raise-hands", "and so gives it away"),
     ],
 )

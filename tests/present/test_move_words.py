@@ -77,7 +77,7 @@ def test_a_plan_goes_by_only_what_it_needs():
 
     assert words_for(hatopt.load_game("casino", {"n": 3}), choose).splitlines() == [
         "A, in round 1: Always choose 1.",
-        "B, in round 1: Choose the second bit of house.",
+        "B, in round 1: Choose the second bit of the house.",
         "A, in each later round: Copy B's latest choice.",
         "B, in each later round: Choose 1 if A's latest choice is 0, and otherwise choose 0.",
     ]
@@ -99,7 +99,7 @@ def test_one_rule_is_given_once(same_rule, choose, line):
 def test_a_long_table_is_cut():
     rng = Random(1)
     words = words_for(hatopt.load_game("coin-board", {"n": 5}), lambda *_: rng.randrange(5))
-    assert "A table of 160 rows, by coins and square; `hatopt export --format table`" in words
+    assert "A table of 160 rows, by the coins and the square; `hatopt export --format table`" in words
     assert re.search(r"- Choose \d if you see \(0, 0, 0, 0, 0\)", words)
 
 
@@ -107,7 +107,7 @@ def test_a_play_is_told_move_by_move():
     game = hatopt.load_game(HINT)
     plan = play_moves(game, lambda choice, situation, options: 1).table()
     assert PlayedMoves(game, plan, some_deals(game)).told(1).splitlines() == [
-        "- A is told that suit is spades, and chooses 1.",
+        "- A is told that the suit is spades, and chooses 1.",
         "- B chooses 1.",
         "So the team wins.",
     ]

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hatopt.expressions.vectorize import Array
-from hatopt.game.choices import Choice, choices_of
+from hatopt.game.choices import Choice, Observation, choices_of, read_by
 from hatopt.game.game import Game
 from hatopt.game.plays import Plays, width_of
 from hatopt.present.move_rules import MOST_TRIED, Aim, Stated, names_own_hat, stated
 from hatopt.present.move_views import choice_noun, item_noun, ordinal, owned
+from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import counted, listing, seat_names
 from hatopt.strategies.kinds import Moves
@@ -84,11 +85,11 @@ def _unknowns(plays: Plays) -> Iterator[tuple[str, list[object]]]:
     """Each unknown and each of its items, by name, with its value in each deal."""
     for place, part in enumerate(plays.game.rules.unknowns, plays.game.n):
         values = [part.value(held + part.low) for held in plays.hats[:, place].tolist()]
-        yield part.name, list(values)
+        yield (name := with_article(part.name)), list(values)
         lists = [value for value in values if isinstance(value, tuple)]
         for k, items in enumerate(zip(*lists)):
             yield (
-                f"the {ordinal(k)} {'item' if part.labels else item_noun(set(map(str, items)))} of {part.name}",
+                f"the {ordinal(k)} {'item' if part.labels else item_noun(set(map(str, items)))} of {name}",
                 list(items),
             )
 
@@ -110,9 +111,15 @@ def _messages(said: Stated) -> Iterator[str]:
 
 
 def _is_seen(known: Known, values: Sequence[object]) -> bool:
-    """Whether the player observes just these values, or else the whole deal."""
-    seen = [own for own in known.terms(True) if own.source.kind == "seen" and own.reading in ("value", "item")]
-    return known.is_informed or any(known[term].tolist() == values for term in seen)
+    """Whether the player observes just these values, or else the whole deal, whatever the others choose."""
+    choice = known.choice
+    others = [each for each in choice.inputs if each.seat != choice.seat]
+    fixed = [
+        key
+        for key, own in sources_of(choice).items()
+        if isinstance(own, Observation) and not read_by([own.about], others)
+    ]
+    return known.is_informed or any(known[own].tolist() == values for own in known.terms(True) if own.source in fixed)
 
 
 def _hats_told(said: Stated) -> Iterator[str]:

@@ -9,6 +9,7 @@ from hatopt.expressions.evaluate import Value
 from hatopt.game.choices import Choice, Observation, Situation
 from hatopt.game.game import Game
 from hatopt.present.move_values import Words, option_names, spelt, value_words
+from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import counted
 from hatopt.rules.names import spelling
@@ -30,7 +31,8 @@ class Clue(NamedTuple):
         """`x is 3`, or for what you saw in round 2, `you saw 3 in round 2`."""
         if verb := re.fullmatch(r"what (you see|you saw|you are told)(.*)", self.name):
             return f"{verb[1]} {value}{verb[2]}"
-        return f"{self.name} is {value}"
+        is_plural = re.fullmatch(r"the \w+s( so far)?", self.name) and value.startswith("(")
+        return f"{self.name} {'are' if is_plural else 'is'} {value}"
 
 
 def in_round(act: Act | None) -> str:
@@ -95,11 +97,11 @@ def seen_name(game: Game, choice: Choice, source: Source) -> str:
     """Hats and unknowns go by their own names."""
     (before, about), (part, brackets) = _observation(choice, source), _part_read(game, choice, source)
     if part and not brackets:
-        return f"{part.name}'s hat" if part.name in game.players else part.name
+        return f"{part.name}'s hat" if part.name in game.players else with_article(part.name)
     if part and not source.ago and re.fullmatch(r"\[:[^:]*\]", brackets):
         latest = [key for key in sources_of(choice) if key.kind == "seen" and not key.ago]
         if sum(_part_read(game, choice, key)[0] is part for key in latest) == 1:
-            return f"{part.name} so far"
+            return f"{with_article(part.name)} so far"
     if before is None:
         name = "what you are told"
     elif before is choice.act:
