@@ -92,12 +92,12 @@ def test_who_lies(lies, words):
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        ("knaves", "If A lies, this must be false, which rules out (knave, knave, knave), where it is not."),
-        ("knaves", "If B is honest, this must be true, which rules out (knave, knight, knight), where it is not."),
-        ("one-liar", "S lies when liar is 0; P lies when liar is 1."),
+        ("knaves", "If A lies, this must be false. That rules out (knave, knave, knave), where it is true."),
+        ("knaves", "If B is honest, this must be true. That rules out (knave, knight, knight), where it is false."),
+        ("one-liar", "S lies when the liar is 0; P lies when the liar is 1."),
         ("one-liar", "If S lies, this must be false. On being told that x + y is 4 or 8, S would know"),
         ("knew-it", "spades, S at the start would not have known that R did not know the rank"),
-        ("bus", "Here bus is the sum of ages; age is the product of ages."),
+        ("bus", "Here the bus is the sum of the ages, and the age is the product of the ages."),
         ("bus", "leaving 2: (1, 3, 4, 4) and (2, 2, 2, 6)."),
         ("silent-rounds", "Statements 2 to 59 repeat statement 1, 58 more times."),
     ],

@@ -117,7 +117,7 @@ def test_a_play_is_told_move_by_move():
 @pytest.mark.parametrize(
     ("keys", "said"),
     [
-        ({}, "it averages 2/3"),
+        ({}, "it wins with chance 2/3"),
         ({"objective": "worst", "shared_coins": True}, "Let the adversary draw the deal at random"),
         ({"guarantee": 1}, "no plan keeps the guarantee"),
     ],
@@ -125,7 +125,7 @@ def test_a_play_is_told_move_by_move():
 def test_an_explanation_has_no_word_of_guessing(keys, said):
     text = flat(hatopt.explain(HINT | keys, workers=1))
     assert said in text
-    assert not re.search(r"guess|right|wrong|the hats|answer|lollipop|private coins", text)
+    assert not re.search(r"guess|right|wrong|the hats|answers|lollipop|private coins", text)
 
 
 @pytest.mark.slow
@@ -184,7 +184,7 @@ def test_a_strategy_of_your_own_is_compared_with_the_best(tmp_path):
     (path := tmp_path / "mine.py").write_text("def hint():\n    return 0\n\ndef named(hint):\n    return hint\n")
     text = flat(hatopt.explain(HINT, strategy=path, workers=1))
     assert "Everyone: Always choose 0." in text and "falls short by 1/3" in text
-    assert "its lowest score, 0, in 2 of the 3 deals" in text
+    assert "It loses in 2 of the 3 deals" in text
 
 
 def alone(move, **keys):

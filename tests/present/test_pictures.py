@@ -93,7 +93,6 @@ def is_neutral(color):
         ("knight", "knave"),
         ("rot", "blau", "color59"),
         (
-            "red herring",
             "not red",
             "Mr Brown",
             "relish",

@@ -144,7 +144,7 @@ def test_how_the_work_was_done_is_shown_only_when_asked_for(cli):
     ("game", "answer"),
     [
         ("ebert", "The best plan wins with chance 3/4 (0.75)."),
-        ("codebreakers", "The best plan scores at least 12 in every deal."),
+        ("codebreakers", "The best plan guarantees a score of 12."),
         ("two-guesses -p q=2 -p n=2", "Yes: the best plan wins in every deal."),
     ],
 )

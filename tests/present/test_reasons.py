@@ -107,7 +107,7 @@ def test_a_checksum():
         ("ebert -p n=31", "pile up on 67,108,864 sacrificed deals, 31 to each"),
         ("codebreakers -p n=5 --strategy spare-majority", 'on P2, bets "same"'),
         ("codebreakers -p n=4 --strategy pairs", "That is the best possible"),
-        ("codebreakers -p n=2 --strategy copy", "in every deal, so yours falls short by 1"),
+        ("codebreakers -p n=2 --strategy copy", "guarantees a score of 1, so yours falls short by 1"),
         ("codebreakers -p n=2 --strategy copy", "lowest score, 0, in 2 of the 4 deals: (red, blue) and (blue, red)"),
         ("codebreakers -p n=2 --strategy copy --time-limit 0", "No bound was certified"),
     ],

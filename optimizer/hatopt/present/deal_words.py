@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import cast
 
-from hatopt.present.nouns import hat_noun, indefinite, state_words, with_article
+from hatopt.present.nouns import hat_noun, indefinite, is_plural, state_words, with_article
 from hatopt.present.phrases import counted, is_told, listing, numbered, seat_names
 from hatopt.present.sight_words import sight_words
 from hatopt.present.statement_words import condition_words, let_words, term_words
@@ -85,7 +85,7 @@ def _unknowns(rules: Rules) -> Iterator[str]:
     for kind, run in groupby(parts, described):
         first, *others = own = list(run)
         subject = listing(with_article(part.name) for part in own)
-        verb = "are each" if others else "are" if first.tuples and first.name.endswith("s") else "is"
+        verb = "are each" if others else "are" if is_plural(first) else "is"
         sentence = f"{subject} {verb} {'a whole number ' if kind.startswith('from ') else ''}{kind}."
         yield f"T{sentence[1:]}" if len(first.name) > 2 else sentence
     if rules.unknowns and _is_random(rules):

@@ -3,7 +3,7 @@
 import re
 
 from hatopt.present.phrases import listing
-from hatopt.rules.rules import Rules
+from hatopt.rules.rules import Part, Rules
 
 _PAINT = re.compile(
     "red|blue|green|yellow|white|black|orange|purple|pink|brown|gr[ae]y|gold|silver|violet|cyan|magenta|teal|colou?r",
@@ -48,6 +48,11 @@ def indefinite(words: str) -> str:
 def with_article(name: str) -> str:
     """`the month`, but `x`."""
     return f"the {name}" if len(name) > 2 else name
+
+
+def is_plural(unknown: Part) -> bool:
+    """Whether it takes "are", as a list of ages does."""
+    return bool(unknown.tuples) and unknown.name.endswith("s")
 
 
 def secret_words(rules: Rules, spoken: bool = False) -> str:

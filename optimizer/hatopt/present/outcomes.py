@@ -41,11 +41,7 @@ def achievement_words(rules: Rules, value: Number, *rivals: Number | None) -> st
     if not is_won_or_lost(rules):
         if not worst:
             return f"scores {number} on average"
-        return (
-            f"averages at least {number} in every deal"
-            if rules.shared_coins
-            else f"scores at least {number} in every deal"
-        )
+        return f"averages at least {number} in every deal" if rules.shared_coins else f"guarantees a score of {number}"
     if value == 1:
         return "wins in every deal"
     if worst and not rules.shared_coins:

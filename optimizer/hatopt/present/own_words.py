@@ -76,8 +76,9 @@ def own_play(own: OwnStrategy) -> Sections:
 def distance(own: OwnStrategy) -> str:
     rules, result, best = own.game.rules, own.checked.result, own.better
     assert result.value is not None and result.worst is not None
-    lead = f"Your strategy {achievement_words(rules, result.value, best and best.value, result.bound)}."
-    theirs = "" if best is None or best.value is None else achievement_words(rules, best.value, result.value)
+    optimum = best.value if best else None
+    lead = f"Your strategy {achievement_words(rules, result.value, optimum, result.bound)}."
+    theirs = "" if optimum is None else achievement_words(rules, optimum, result.value)
     if own.breaks_guarantee:
         return (
             f"{lead} But it can score {exact_text(result.worst)}, which breaks the guarantee of {rules.guarantee}, "
@@ -88,11 +89,11 @@ def distance(own: OwnStrategy) -> str:
     limit = (
         "No bound was certified."
         if result.bound is None
-        else f"Nothing beats {amount(result.bound, result.value, best and best.value)}."
+        else f"Nothing beats {amount(result.bound, result.value, optimum)}."
     )
-    if best is None or best.value is None:
+    if best is None or optimum is None:
         return f"{lead} No better one was found, which does not show that there is none. {limit}"
-    short = f"{theirs}, so yours falls short by {amount(best.value - result.value)}."
+    short = f"{theirs}, so yours falls short by {amount(optimum - result.value)}."
     return f"{lead} The best one {short}" if best.status == "proved" else f"{lead} The best found {short} {limit}"
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hatopt.present.nouns import is_plural
 from hatopt.present.phrases import abridged, counted, is_told, listing, seat_names
 from hatopt.present.readings.knowing import knower, known, question_at
 from hatopt.present.readings.reading import Reading
@@ -52,9 +53,15 @@ def observation_words(rules: Rules, seat: int, observed: Expression, value: obje
     if isinstance(tree, ast.Tuple) and isinstance(value, tuple) and len(values) > 1:
         parts = list(zip(tree.elts, value, values))
     return "that " + listing(
-        reading.clause(part, bool(own), True) if is_condition(part) else f"{reading.term(part)} is {words}"
+        reading.clause(part, bool(own), True)
+        if is_condition(part)
+        else f"{reading.term(part)} {_be(reading, part)} {words}"
         for part, own, words in parts
     )
+
+
+def _be(reading: Reading, node: ast.expr) -> str:
+    return "are" if (part := reading.unknown(node)) and is_plural(part) else "is"
 
 
 def statement(step: Step) -> Expression:

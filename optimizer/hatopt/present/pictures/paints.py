@@ -43,7 +43,7 @@ def paints(names: tuple[str, ...]) -> list[str]:
 
 
 def _named(name: str) -> str | None:
-    """The colour that the whole name is, as `pale reddish` and `navy blue` are, and `red herring` is not."""
+    """The colour that the name gives, as `pale reddish`, `navy blue` and `red dots` do, and `not red` does not."""
     from matplotlib.colors import CSS4_COLORS
 
     known = {word: str(color).lower() for word, color in CSS4_COLORS.items()} | PLAIN
@@ -52,6 +52,8 @@ def _named(name: str) -> str | None:
     shade, words = parts.groups()
     joined, (first, _, last) = words.replace(" ", ""), words.partition(" ")
     stems = [joined, joined.removesuffix("s"), first if last in PLAIN and first not in PLAIN else ""]
+    if first in PLAIN and not PLAIN.keys() & last.split():
+        stems.append(first)
     if root := re.fullmatch(r"(.+)ish", joined):
         stems += [stem for stem in (root[1], f"{root[1]}e", root[1].replace("dd", "d")) if stem in PLAIN]
     return next((_shaded(known[stem], _SHADES[shade]) for stem in stems if stem in known), None)

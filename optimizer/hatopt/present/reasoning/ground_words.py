@@ -5,7 +5,7 @@ import re
 from hatopt.deduction.stories.story import Families, Ground, Misfits, Sign, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import with_article
+from hatopt.present.nouns import having, with_article
 from hatopt.present.phrases import abridged, counted, listing, some
 from hatopt.present.reasoning.names import (
     answer,
@@ -96,6 +96,8 @@ def sign_words(game: Game, sign: Sign) -> str:
         return "seeing anything"
     if sign.least == len(sign.among):
         return f"seeing {seen_text(game, ((seat, sign.color) for seat in sign.among))}"
+    if not (sign.among[1:] or is_worn(game)):
+        return f"seeing that {who(game, sign.among)} {having(game.rules, hat(game, sign.color), truth=False)}"
     count = f"exactly {sign.most}" if sign.least == sign.most else f"{sign.least} to {sign.most}"
     everyone = sign.among == tuple(game.sees[sign.seat])
     where = "" if everyone else f" {'on' if is_worn(game) and not sign.most else 'among'} {who(game, sign.among)}"
@@ -110,10 +112,10 @@ def misfit_lines(game: Game, step: StoryStep) -> list[str]:
     speech, lines = speech_of(game.script.steps[step.number - 1]), []
     assert speech
     for misfits in step.misfits:
-        role, truth = ("lies", "false") if misfits.lying else ("is honest", "true")
+        role, truth, fact = ("lies", "false", "true") if misfits.lying else ("is honest", "true", "false")
         why = " ".join(ground_sentences(game, step, misfits.lying))
         deals = _deals(game, misfits.sample, misfits.count) if misfits.count <= 4 else counted(misfits.count, "deal")
-        end = f". {why} That rules out {deals}" if why else f", which rules out {deals}, where it is not"
+        end = f". {why} That rules out {deals}" if why else f". That rules out {deals}, where it is {fact}"
         lines.append(f"- If {game.players[speech.seat]} {role}, this must be {truth}{end}.")
     return lines
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import hat_noun, having, state_words, with_article
+from hatopt.present.nouns import hat_noun, having, is_plural, state_words, with_article
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed, is_told, listing, numbered, some
 from hatopt.present.statement_words import observation_words
@@ -89,7 +89,7 @@ def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> l
             wearers.setdefault(deal[place], []).append(place)
         else:
             part = game.rules.parts[place]
-            be = "are" if part.tuples and part.name.endswith("s") else "is"
+            be = "are" if is_plural(part) else "is"
             unknowns.append(f"{with_article(part.name)} {be} {part_text(game.rules, place, deal[place])}")
     return [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
 
@@ -259,7 +259,7 @@ def either(phrases: Sequence[str], more: bool = False) -> str:
     starts, _, ends = zip(*(phrase.rpartition(" ") for phrase in phrases))
     if len(set(starts)) == 1 and " and " not in starts[0]:
         many = more or len(ends) > _MOST_VALUES
-        values = f"{', '.join(ends[:_MOST_VIEWS])} and so on" if many else listing(ends, "or")
+        values = listing([*ends[:_MOST_VIEWS], "one of some other values"], "or") if many else listing(ends, "or")
         return f"{starts[0]} {values}"
     if more or len(phrases) > _MOST_VIEWS:
         return f"{phrases[0]}, among other cases"
