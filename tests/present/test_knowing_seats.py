@@ -113,6 +113,7 @@ def test_a_guess_is_called_lucky_only_once_the_hand_is_over():
 @pytest.mark.parametrize(("n", "k"), [(8, 3), (100, 40)])
 def test_a_seat_starts_in_the_puzzles_own_deal_and_announces_any_other(n, k):
     found = table("muddy", n=n, k=k)
+    assert found["actual"] and not table("game-show")["actual"]
     for seat in found["seats"]:
         first, *others = seat["hands"]
         assert [name for name, _ in found["deals"][first["deal"]]["hats"]].count("muddy") == k

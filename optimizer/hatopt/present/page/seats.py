@@ -95,6 +95,7 @@ def seats_json(
     return {
         "players": game.rules.players,
         "badges": not is_worn(game),
+        "actual": bool(game.rules.actual),
         "deals": [_shown(game, deal) for deal in numbers],
         "seats": offered,
         "judge": judge.says,

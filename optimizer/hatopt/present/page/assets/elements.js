@@ -64,11 +64,13 @@ function whoIsRight(players, marks) {
 }
 
 const HAT = "M14 34 L17 6 Q32 1 47 6 L50 34 Q62 34 62 38 Q32 48 2 38 Q2 34 14 34 Z";
+const BADGE = "M13 23 a19 19 0 1 0 38 0 a19 19 0 1 0 -38 0 Z";
 
-function addHat(parent) {
+/** What is not worn, such as a wish, is drawn as a plain badge. */
+function addHat(parent, badge = false) {
   const icon = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
   set(icon, { class: "hat", viewBox: "0 0 64 46", "aria-hidden": true });
-  return add(icon, "path", { d: HAT });
+  return add(icon, "path", { d: badge ? BADGE : HAT });
 }
 
 addEventListener("beforeprint", () => {

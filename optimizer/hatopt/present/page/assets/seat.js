@@ -20,7 +20,7 @@ function startSeat(panel) {
     game.deals[hand().deal].hats.forEach(([name, paint], seat) => {
       const [mine, seen] = [seat === own().seat, all || own().sees.includes(seat)];
       const head = add(heads, "li", mine ? { class: "mine" } : {});
-      set(addHat(head), seen ? { fill: paint } : { class: "hidden" });
+      set(addHat(head, game.badges), seen ? { fill: paint } : { class: "hidden" });
       add(head, "strong", {}, mine ? `${game.players[seat]} (you)` : game.players[seat]);
       add(head, "span", {}, seen ? name : "?");
     });
@@ -74,7 +74,7 @@ function startSeat(panel) {
   game.seats.forEach(({ seat }, value) => add(choice, "option", { value }, game.players[seat]));
   const change = follow(state, show);
   choice.addEventListener("change", () => {
-    change({ place: choice.selectedIndex, dealt: state.dealt + 1, asked: 0, chosen: null });
+    change({ place: choice.selectedIndex, dealt: game.actual ? 0 : state.dealt + 1, asked: 0, chosen: null });
   });
   onward.addEventListener("click", goOn);
 }
