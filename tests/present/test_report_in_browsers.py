@@ -161,7 +161,7 @@ def test_stepping_back_shows_the_same_deals_and_the_actual_one_stays(page):
     while page.all(".next[aria-disabled=false]"):
         seen.append(page.text(".frame"))
         page.click(".next")
-    assert page.texts(".frame li:not(:has(del))") == ["(muddy on P1, P2 and P3, clean on P4 to P8) (actual)"]
+    assert page.texts(".frame li:not(:has(del))") == ["(P1, P2 and P3 muddy; the rest clean) (actual)"]
     for earlier in reversed(seen):
         page.click(".back")
         assert page.texts(".frame") == [earlier]
