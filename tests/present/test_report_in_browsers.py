@@ -81,7 +81,8 @@ def test_pairs_of_25_are_playable(page):
     partners = [text.split(" (")[0] for text in page.texts(".partners")]
     assert partners[:24] == [f"Partner: P{(seat ^ 1) + 1}" for seat in range(24)]
     assert right in (12, 13)
-    assert page.text(".play .status") == f"The team scores {right}: {right} are right, and {25 - right} are wrong."
+    tally = f"{right} players are right, and {25 - right} players are wrong"
+    assert page.text(".play .status") == f"The team scores {right}: {tally}."
 
 
 def test_another_deal_is_often_one_of_the_few_that_are_lost(page):

@@ -57,7 +57,7 @@ function whoIsRight(players, marks) {
     const found = players.filter((_, seat) => marks[seat] === mark);
     if (found.length < 2) return `${found[0] ?? "nobody"} is ${mark}`;
     if (found.length === players.length) return `everybody is ${mark}`;
-    return `${found.length > MOST_NAMED ? found.length : `${found.slice(0, -1).join(", ")} and ${found.at(-1)}`} are ${mark}`;
+    return `${found.length > MOST_NAMED ? `${found.length} players` : `${found.slice(0, -1).join(", ")} and ${found.at(-1)}`} are ${mark}`;
   };
   if (marks.every((mark) => mark === marks[0])) return who(marks[0]);
   return `${who("right")}, and ${who("wrong")}`;
