@@ -132,6 +132,14 @@ def test_every_vertex_plays_its_deal_on_a_phone(page, n):
     assert wins == 3 * 2**n // 4
 
 
+def test_the_cube_shows_your_plan_and_the_best(page):
+    page.open(report("ebert", strategy="copy"))
+    assert page.texts(".plan") == ["Show your plan", "Show the best"]
+    for button, won in zip(page.all(".plan"), (2, 6)):
+        page.click(button)
+        assert page.text(".cube .status").startswith(f"{won} of 8")
+
+
 def test_the_cube_by_keyboard_with_a_biased_coin(page):
     page.open(report({**GUESS_OR_PASS, "players": 3, "colors": 2, "weights": [2, 1]}))
     page.press("TAB", "ENTER", on=".reset")

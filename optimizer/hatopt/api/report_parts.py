@@ -88,7 +88,8 @@ def _of_strategy(
         if reason := beyond_cards(game, plan):
             parts.left_out.append(f"The players' cards are left out: {reason}.")
         else:
-            parts.cube = clock.part(cube, (game, replay := Replay(game, plan)), "Placing lollipops is")
+            best = Replay(game, own.better.plan) if own and own.better and own.better.plan else None
+            parts.cube = clock.part(cube, (game, replay := Replay(game, plan), best), "Placing lollipops is")
     parts.figures = clock.part(_figures, (game, checked), "The pictures are")
     if replay:
         parts.play = clock.part(strategy_cards, (game, replay), "Setting the hats by hand is")
