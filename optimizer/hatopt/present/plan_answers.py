@@ -1,5 +1,8 @@
 """The answer to a strategy game's question, in a sentence or two."""
 
+from fractions import Fraction
+
+from hatopt.present.numbers import decimal, readable
 from hatopt.present.outcomes import achievement_words, is_won_or_lost
 from hatopt.present.phrases import amount
 from hatopt.results.kinds import StrategyResult
@@ -23,6 +26,12 @@ def strategy_answer(rules: Rules, result: StrategyResult) -> str:
             return f"Yes: the best plan {does}." if value else f"No: every plan {does}."
         return f"The best plan {does}."
     doubt = "A better one may exist." if result.status == "best-found" else _SOLVERS_WORD
-    is_vacuous = result.bound is None or (is_won_or_lost(rules) and result.bound >= 1)
-    limit = "" if is_vacuous else f" No plan can pass {amount(result.bound or 0, value)}."
-    return f"The best plan found {does}. {doubt}{limit}"
+    return f"The best plan found {does}. {doubt}{_limit(rules, value, result.bound)}"
+
+
+def _limit(rules: Rules, value: Fraction, bound: Fraction | None) -> str:
+    """A sentence, unless the bound says nothing. One that needs a power is left to its argument, and rounded here."""
+    if bound is None or (is_won_or_lost(rules) and bound >= 1):
+        return ""
+    shown = f"about {decimal(bound, value)}" if "^" in readable(bound) else amount(bound, value)
+    return f" No plan can do better than {shown}."
