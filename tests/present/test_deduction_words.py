@@ -187,3 +187,18 @@ def test_each_change_keeps_the_view_in_every_deal():
         for masks in product(range(5), repeat=3):
             moved = [(mask + b - a) % 5 for mask, a, b in zip(masks, first, second)]
             assert view(seat, masks, first[3:]) == view(seat, moved, second[3:])
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "words"),
+    [
+        ("game-show", {"w": 3}, "So everybody is sure to pass, and a pass tells nobody anything."),
+        ("game-show", None, "the only other hat for P2 would give (red, white, white), which fell at turn 1."),
+        ("game-show-3", None, "on seeing red on neither P3 nor P4"),
+        ("bus", None, "would not know the age: it is 36 in (1, 6, 6), but 48 in"),
+        ("stamps", None, "From four red stamps and four green, two are stuck on each of three foreheads."),
+        ("one-liar", None, "No deal in which P lies is ruled out."),
+    ],
+)
+def test_a_step_has_its_reason(name, params, words):
+    assert words in " ".join(hatopt.explain(name, params).split())

@@ -97,7 +97,7 @@ def test_sight(n, sight, words):
         ("stacks", "A player is right if their own number has a binary 1 at the place given by their answer."),
         ("bells", "All know that no colour is worn by exactly 1 player."),
         ("muddy", "8 players are each muddy or clean."),
-        ("muddy", "In fact P1, P2 and P3 are muddy; P4 to P8 are clean. Who finds out, and when?"),
+        ("muddy", "In fact P1, P2 and P3 are muddy; P4 to P8 are clean. Who knows, and when?"),
         ("knaves", "Whoever is a knave lies."),
     ],
 )

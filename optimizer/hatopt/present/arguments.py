@@ -59,7 +59,11 @@ def reason(game: Game, checked: Checked[StrategyResult], brief: bool) -> str:
     if certificate is None:
         return "No bound was certified."
     if result.bound == 1 and (is_won_or_lost(game.rules) or isinstance(certificate, Condition)):
-        return "Nothing can beat winning every deal." if result.value == 1 else "No limit on winning was proved."
+        return (
+            "Nothing can beat winning every deal."
+            if result.value == 1
+            else "Nothing was proved that rules out winning every deal."
+        )
     return _reason(game, certificate, result.bound, result.value, brief)
 
 

@@ -30,15 +30,15 @@ def coin_words(game: Game, checked: Checked[StrategyResult]) -> list[tuple[str, 
         return []
     if limit == result.bound and _binds_coins(game, limit, checked.certificate):
         return []
-    if sharing:
+    if rules.objective != "worst" or rules.shared_coins:
         caveat = (
             "This limit is for rules without coins. If each player may toss their own, two who see the same can act "
             "differently, and the team may do better."
         )
     elif is_won_or_lost(rules):
-        caveat = "Coins cannot make a win certain. Tosses that the adversary does not see may give a chance of one in every deal."
+        caveat = "Tossing coins cannot make a win certain. If the adversary does not see them, it may give a chance in every deal."
     else:
-        caveat = "Coins cannot raise what is guaranteed. Tosses that the adversary does not see may raise the worst deal's average."
+        caveat = "Tossing coins cannot raise the guarantee. If the adversary does not see them, it may raise the worst deal's average."
     return [("Coins", caveat)]
 
 

@@ -11,7 +11,7 @@ from hatopt.present.own_words import OwnStrategy, distance, own_play, plans_comp
 from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import paragraph
 from hatopt.present.plan_answers import strategy_answer
-from hatopt.present.question import restate
+from hatopt.present.question import description, restate
 from hatopt.present.reasoning.answers import answer_words
 from hatopt.present.reasoning.data import derivation_json, step_json
 from hatopt.present.reasoning.grid_words import grid_words
@@ -22,7 +22,7 @@ from hatopt.present.short_rules import shorter_rule_words
 from hatopt.present.size_words import size_words
 from hatopt.present.strategy_words import strategy_words
 from hatopt.present.text import Sections
-from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, StrategyResult
+from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, Result, StrategyResult
 from hatopt.rules.numbers import Json
 from hatopt.strategies.alternatives import Alternative, Rotation
 from hatopt.strategies.kinds import Mixture
@@ -34,7 +34,7 @@ def deduction_explained(
 ) -> Json:
     """The `text`, the `steps`, and the reasoning as data."""
     paragraphs = story_words(story, result, seat)
-    asked = "\n".join(restate(game, result))
+    asked = "\n".join(posed(game, result))
     text = "\n\n".join(
         map(paragraph, [asked, answer_words(game, result), *paragraphs[:1], *grid_words(story), *paragraphs[1:]])
     )
@@ -44,13 +44,20 @@ def deduction_explained(
 def strategy_explained(game: Game, checked: Checked[StrategyResult], reasoning: Sections) -> Json:
     """The `text`, its `sections`, and the `strategy` that the rule is rendered from."""
     answer = "The answer", strategy_answer(game.rules, checked.result)
-    return _as_json([restate(game, checked.result), answer, *reasoning, *coin_words(game, checked)], checked.result)
+    return _as_json([posed(game, checked.result), answer, *reasoning, *coin_words(game, checked)], checked.result)
 
 
 def own_explained(own: OwnStrategy) -> Json:
     result = own.checked.result
-    passages = [restate(own.game, result), ("How it compares", distance(own)), *plans_compared(own), *own_reasons(own)]
+    passages = [posed(own.game, result), ("How it compares", distance(own)), *plans_compared(own), *own_reasons(own)]
     return _as_json(passages, result) | {"own": own.to_json()}
+
+
+def posed(game: Game, result: Result) -> tuple[str, str]:
+    """A title, and the question after the puzzle's own description."""
+    title, question = restate(game, result)
+    story = " ".join(description(game.rules).split())
+    return title, f"{story}\n\nIn full: {question}" if story else question
 
 
 def _as_json(passages: Sections, result: StrategyResult) -> Json:

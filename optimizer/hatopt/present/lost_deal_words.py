@@ -65,7 +65,7 @@ def van_wee_words(game: Game, bound: Fraction, brief: bool) -> str:
         "lost, and call two deals close if they differ in one hat or none.\n"
         f"- Let each lost deal put a mark on the {n + 1:,} deals that are close to it. As above, every deal gets a mark. "
         f"The other {n + 1:,} × L - (W + L) = {n:,} × L - W marks are spare.\n"
-        f"- Take a won deal. Each lost deal marks two of the {n + 1:,} deals close to it, or none, so these hold an even "
+        f"- Take a won deal D. Each lost deal marks two of the {n + 1:,} deals close to D, or none, so these hold an even "
         f"number of marks. As {n + 1:,} is odd, one of them has a spare mark.\n"
         f"- A deal with a spare mark is close to at least two lost deals, and so to at most {n - 1:,} won ones.\n"
         f"So W is at most {n - 1:,} × ({n:,} × L - W), which means that W is at most {n - 1:,} × L. Hence {end}"

@@ -71,7 +71,8 @@ def _line(game: Game, deal: Deal, row: MoveRow, first: bool) -> str:
 
 def _added(words: Words, before: tuple[Clue, Words] | None) -> Words:
     """The new item, if a list has grown by one."""
-    return words[-1] if before and isinstance(words, tuple) and words and words[:-1] == before[1] else words
+    has_grown = before and isinstance(words, tuple) and words and words[:-1] == before[1]
+    return f"a new item, {spelt(words[-1])}" if has_grown else words
 
 
 def _facts(clues: Sequence[tuple[Clue, Words]]) -> str:

@@ -36,7 +36,7 @@ def _steering(said: Stated) -> Iterator[str]:
     led_to = ended.made[second].numbers.reshape(len(plays), width)
     if isinstance(rule, Total) and rule.terms[0].reading == "xor" and covered.all() and _xors(first, led_to):
         yield (
-            f"Whatever the deal, if {a} chooses k, then {b}'s total is XORed with k: putting k in and taking it out "
+            f"Whatever the deal, if {a} chooses k, then the total that {b} works out is XORed with k: putting k in and taking it out "
             f"come to the same. So to turn a total t into a wanted number w, {a} chooses t XOR w, and the t's cancel."
         )
     elif (

@@ -55,7 +55,7 @@ def plan_words(game: Game, plan: Moves) -> str:
 def aim_words(said: Stated, choice: Choice) -> str:
     game = said.plan.plays.game
     if said.rule_of(choice) is Aim.OWN_HAT:
-        return "Say the only hat that you can have, given what you know and that the others keep to their rules."
+        return "For each hat that you might wear, work out what the others would have done. Say the one that fits what they did."
     later = sorted({each.seat for each in choices_of(game)[choice.number + 1 :]} - {choice.seat})
     ahead = f"Work out what {seat_names(game.players, later)} would do after each of your options. " if later else ""
     is_sure, least = said.rule_of(choice) is Aim.ENOUGH, said.plan.plays.scores().astype(object).min()

@@ -34,7 +34,7 @@ def paradox_words(replay: Replay, rotation: Rotation) -> str:
     right, wrong = map(sum, zip(*tallies))
     share = Fraction(right, right + wrong)
     return (
-        "The other hats say nothing about your own: to think so is the gambler's fallacy. "
+        "The other hats say nothing about your own: to think otherwise is the gambler's fallacy. "
         f"Over all {len(tallies):,} deals the players make {right + wrong:,} guesses, of which {right:,} are right and {wrong:,} wrong: "
         f"a guess is still right {'half' if share * 2 == 1 else readable(share) + ' of'} the time. "
         f"The plan only crowds the wrong guesses into a few deals, and spreads out the right ones.{_rotation(replay.game, rotation)}"
@@ -55,5 +55,6 @@ def _rotation(game: Game, rotation: Rotation) -> str:
     )
     return (
         f'\nNor is any colour "due". Rotate the plan: let everyone swap {swapped} on {first}\'s hat in their minds. '
-        f"{change}, and the team still {achievement_words(game.rules, rotation.value)}."
+        f"{change}. The others read {first}'s hat the other way round too, and the team still "
+        f"{achievement_words(game.rules, rotation.value)}."
     )

@@ -106,7 +106,7 @@ def _choices(rules: Rules, first: Choose, who: str = "They") -> Iterator[str]:
     script = rules.script
     yield f"{who} {_menus(script.menus, hat_noun(rules))}, {_turns(rules)}."
     if script.rounds > 1:
-        yield f"Whoever passes is asked again, for up to {script.rounds} rounds."
+        yield f"There are {script.rounds} rounds in all: whoever passes is asked again in the next."
     if len(script.choices) > 1 or script.rounds > 1:
         yield hearing_words(rules, first.heard_by)
     if rules.right_when:
@@ -147,7 +147,8 @@ def _asked(rules: Rules) -> Iterator[str]:
             yield from goal_sentences(rules)
         case "turns" if rules.actual:
             yield f"In fact {_actual(rules, rules.actual)}."
-            yield "Who finds out, and when?"
+            runs_on = rules.script.rounds > 1 and rules.script.speakers[1:]
+            yield f"Who knows, and {'at which turn, counting on through the rounds' if runs_on else 'when'}?"
         case "turns":
             yield "Does somebody always know?"
         case "dialogue":

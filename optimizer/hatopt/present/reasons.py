@@ -166,7 +166,11 @@ def _piles(trace: PlanTrace) -> str:
 
 def _each(guesses: Counter[int]) -> str:
     least, most = min(guesses), max(guesses)
-    return f", {least} to each" if least == most else f", with between {least} and {most} in each"
+    return (
+        f", {least} to each"
+        if least == most
+        else f", with {least} {'or' if most == least + 1 else 'to'} {most} in each"
+    )
 
 
 def _spread(trace: PlanTrace) -> list[str]:
@@ -178,8 +182,9 @@ def _spread(trace: PlanTrace) -> list[str]:
         rows = (hits == right) & (misses == wrong)
         scores = set(trace.scores[rows].tolist())
         end = f": the team {outcome_words(game.rules, min(scores))}" if len(scores) == 1 and scored else ""
-        chance = readable(Fraction(int(deals.weights[rows].sum()), deals.total))
-        lines.append(f"- {right} right and {wrong} wrong{_which(trace, rows)}, with chance {chance}{end}")
+        often = f"with chance {readable(Fraction(int(deals.weights[rows].sum()), deals.total))}"
+        often = f"in {counted(int(rows.sum()), 'deal')}" if game.rules.objective == "worst" else often
+        lines.append(f"- {right} right and {wrong} wrong{_which(trace, rows)}, {often}{end}")
     return lines
 
 

@@ -90,7 +90,8 @@ def _dialogue_answer(game: Game, result: DialogueResult) -> str:
         return _sentence([*deal_words(game, solutions[0]), *settled_facts(game, solutions)]) + only
     facts = shared_facts(game, solutions)
     start = f"{_sentence(facts)} The rest is not settled" if facts else "There is no single answer"
-    return f"{start}: {counted(len(solutions), 'deal')}{_within(game)} fit."
+    few = f", {listing(brief(game, deal) for deal in solutions)}" if len(solutions) == 2 and game.rules.unknowns else ""
+    return f"{start}: {counted(len(solutions), 'deal')}{_within(game)} fit{few}."
 
 
 def _sentence(facts: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from hatopt.deduction.stories.story import Story
 from hatopt.present.reasoning.names import part_text
 from hatopt.rules.rules import Deal, Rules
 
-LEFT = "left"
+LEFT = "fits"
 _MOST_ROWS, _MOST_COLUMNS = 16, 10
 _MOST_DEALS = 100_000
 """Before `where`."""

@@ -1,14 +1,19 @@
 """Why deals fall, and what is left."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
 
 from hatopt.deduction.stories.story import Families, Ground, Misfits, Sign, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import having, with_article
+from hatopt.present.nouns import hat_noun, having, with_article
 from hatopt.present.phrases import abridged, counted, listing, some
+from hatopt.present.readings.texts import is_talk
 from hatopt.present.reasoning.names import (
     answer,
+    at_step,
     brief,
     deal_words,
     either,
@@ -28,6 +33,7 @@ from hatopt.rules.numbers import size_text
 from hatopt.rules.rules import Deal
 from hatopt.rules.script import Observe, Step
 from hatopt.rules.syntax import Node, const, negation
+from hatopt.runtime.errors import InputError
 
 _MOST_GROUNDS = 6
 _MOST_LEFT = 20
@@ -55,13 +61,27 @@ def why_words(game: Game, said: Step, ground: Ground, past: bool = False) -> str
         alike = _deals(game, ground.alike, ground.count)
         if ground.knows:
             return f"only {alike} {'fits' if ground.count == 1 else 'fit'}"
-        return f"{alike} {'both' if ground.count == 2 else 'all'} fit"
+        return _two_values(game, said, ground) or f"{alike} {'both' if ground.count == 2 else 'all'} fit"
     might = f"the deal might be {brief(game, ground.witness)}"
     if not (inner := ground.inner):
         return might
     past, view = past or ground.at_start, re.sub("^being (?=told)", "", _view(game, inner))
     end = "" if inner.knows and not inner.witness else f": {why_words(game, said, inner, past)}"
     return f"{might}, where {game.players[inner.seat]}, {view}, {knowing_words(game, said, inner, past)}{end}"
+
+
+def _two_values(game: Game, said: Step, ground: Ground) -> str | None:
+    """`it is 36 in (1, 6, 6), but 48 in (1, 3, 4, 4)`, if the doubt is about the value of something."""
+    about = speech.said if (speech := speech_of(said)) else statement(said)
+    question = reduce(lambda node, place: node.args[place], ground.path, about.tree)
+    if question.op != "knows_value" or is_talk(term := question.args[1]):
+        return None
+    with suppress(InputError):
+        value = evaluate.function(replace(about, tree=term))
+        cases = {value_text(game, term, value(hats=deal)): deal for deal in reversed(ground.alike)}
+        if len(cases) > 1:
+            return "it is " + ", but ".join(f"{own} in {brief(game, cases[own])}" for own in sorted(cases)[:2])
+    return None
 
 
 def ground_sentences(game: Game, step: StoryStep, lying: bool = False) -> list[str]:
@@ -96,15 +116,34 @@ def sign_words(game: Game, sign: Sign) -> str:
         return "seeing anything"
     if sign.least == len(sign.among):
         return f"seeing {seen_text(game, ((seat, sign.color) for seat in sign.among))}"
+    if len(sign.among) == 2 and not sign.most and is_worn(game):
+        return f"seeing {hat(game, sign.color)} on neither {' nor '.join(game.players[seat] for seat in sign.among)}"
     if not (sign.among[1:] or is_worn(game)):
         return f"seeing that {who(game, sign.among)} {having(game.rules, hat(game, sign.color), truth=False)}"
     count = f"exactly {sign.most}" if sign.least == sign.most else f"{sign.least} to {sign.most}"
     everyone = sign.among == tuple(game.sees[sign.seat])
-    where = "" if everyone else f" {'on' if is_worn(game) and not sign.most else 'among'} {who(game, sign.among)}"
+    where = "" if everyone else f" {'among' if sign.among[1:] else 'on'} {who(game, sign.among)}"
     noun = "" if game.rules.colors else "wearing "
     return (
         f"seeing {count if sign.most else 'no' if game.rules.colors else 'nobody'} {noun}{hat(game, sign.color)}{where}"
     )
+
+
+def example_words(story: Story, step: StoryStep) -> list[str]:
+    """A sentence on one deal in which a lone speaker knows only thanks to what was said before."""
+    game = story.game
+    if len(step.speakers) != 1 or not step.signs or not (story.falls and step.left):
+        return []
+    (seat,) = step.speakers
+    for deal in step.falling:
+        seen = [deal[other] for other in game.sees[seat]]
+        rivals = [own for own in story.falls if own[seat] != deal[seat] and [own[k] for k in game.sees[seat]] == seen]
+        if len(rivals) == 1 and (fell := story.falls[rivals[0]]) and fell < step.number:
+            return [
+                f"In {brief(game, deal)}, for instance, the only other {hat_noun(game.rules)} for {game.players[seat]} "
+                f"would give {brief(game, rivals[0])}, which fell {at_step(game, fell)}."
+            ]
+    return []
 
 
 def misfit_lines(game: Game, step: StoryStep) -> list[str]:
@@ -117,6 +156,9 @@ def misfit_lines(game: Game, step: StoryStep) -> list[str]:
         deals = _deals(game, misfits.sample, misfits.count) if misfits.count <= 4 else counted(misfits.count, "deal")
         end = f". {why} That rules out {deals}" if why else f". That rules out {deals}, where it is {fact}"
         lines.append(f"- If {game.players[speech.seat]} {role}, this must be {truth}{end}.")
+    if len(lines) == 1 and speech.lies and not speech.lies.fixed:
+        other = "is honest" if step.misfits[0].lying else "lies"
+        lines.append(f"- No deal in which {game.players[speech.seat]} {other} is ruled out.")
     return lines
 
 
@@ -155,7 +197,7 @@ def lists_left(game: Game, step: StoryStep) -> bool:
 
 def left_words(game: Game, step: StoryStep) -> str:
     """What is left, to follow "leaving": a count, perhaps the deals, and what is newly settled in them all."""
-    words = f"{size_text(step.left)}."
+    words = f"{counted(step.left, 'count') if step.by_counts else size_text(step.left)}."
     if lists_left(game, step):
         deals = listing(in_order(game, step.kept))
         if step.left == 1:
@@ -232,7 +274,7 @@ def family_words(game: Game, found: Families) -> str:
         others = [f"{brief(game, rival.deal)}, which fell at statement {rival.number}" for rival in link.rivals]
         why = f"the rules leave {name} no number but {link.deal[link.seat]}"
         if others:
-            why = f"the other case would be {'; or '.join(others)}"
+            why = f"{name}'s other possible number would give {'; or '.join(others)}"
             if link.unlisted:
                 why += f"; or one of {link.unlisted} more that fell too"
         lines.append(f"- In {brief(game, link.deal)}, {why}.")

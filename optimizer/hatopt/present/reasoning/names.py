@@ -259,7 +259,7 @@ def either(phrases: Sequence[str], more: bool = False) -> str:
     starts, _, ends = zip(*(phrase.rpartition(" ") for phrase in phrases))
     if len(set(starts)) == 1 and " and " not in starts[0]:
         many = more or len(ends) > _MOST_VALUES
-        values = listing([*ends[:_MOST_VIEWS], "one of some other values"], "or") if many else listing(ends, "or")
+        values = f"{listing(ends[:_MOST_VIEWS], 'or')}, to take a few cases" if many else listing(ends, "or")
         return f"{starts[0]} {values}"
     if more or len(phrases) > _MOST_VIEWS:
         return f"{phrases[0]}, among other cases"

@@ -10,6 +10,7 @@ from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import abridged, counted, listing, some
 from hatopt.present.reasoning.count_words import outlook_lines
 from hatopt.present.reasoning.ground_words import (
+    example_words,
     family_words,
     ground_sentences,
     grouped_lines,
@@ -174,7 +175,7 @@ def _turn(story: Story, step: StoryStep) -> str:
         return f"{subject} in any deal that is left, so passing tells nothing."
     if not story.actual:
         outcome = f"If {f'{alone} passes' if alone else 'nobody speaks'}, that {_falling(game, step)}"
-        views = _insights(game, step)
+        views = _insights(game, step) + example_words(story, step)
         last = "That covers every deal that is left." if views else "Somebody knows in every deal that is left."
         return " ".join([*views, outcome if step.left else last])
     known = {seat for each in earlier for seat in each.named}
@@ -225,7 +226,7 @@ def _statement(story: Story, step: StoryStep) -> str:
         return f"Among these small deals, it {_falling(game, step)}"
     if not step.fallen:
         return "That is so in every deal that is left." if not speech_of(said) else "That rules out nothing."
-    lead = [] if step.misfits else ground_sentences(game, step) or _insights(game, step)
+    lead = [] if step.misfits else (ground_sentences(game, step) or _insights(game, step)) + example_words(story, step)
     if step.speakers and not (lead or step.insights or step.heard or step.misfits):
         lead.append(f"In no deal that is left does {listing((game.players[s] for s in step.speakers), 'or')} know.")
     return " ".join([*lead, f"{'That' if step.grounds or not lead else 'The statement'} {_falling(game, step)}"])

@@ -30,6 +30,7 @@ from hatopt.present.statement_words import condition_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult
 
 _MOST_INNER = 2
+_MOST_RIVALS = 3
 
 
 def story_words(story: Story, result: DeductionResult | DialogueResult | BagsResult, seat: int | None) -> list[str]:
@@ -71,6 +72,12 @@ def _turns(story: Story, result: DeductionResult, seat: int | None) -> list[str]
     actual = [f"The actual deal is {brief(game, story.actual)}."] if story.actual and story.steps else []
     if induction := _induction(story):
         return induction if seat is None else [*induction, *chain_words(story)]
+    if not (result.value or story.actual):
+        secret = "deal" if game.rules.hatless else hat_noun(game.rules)
+        return [
+            f"In every deal, and for every player, more than one {secret} fits what they have to go on at the start. "
+            "So everybody is sure to pass, and a pass tells nobody anything."
+        ]
     opening = [*_opening(story), *actual]
     if not story.listed:
         opening.append(f"The deals are too many to list, so this tells only how many fall at each {step_noun(game)}.")
@@ -128,7 +135,7 @@ def _reasoning(story: Story, seat: int | None) -> list[str]:
         seat is None
         and story.game.rules.kind == "dialogue"
         and story.chain
-        and len(story.chain[0].rivals) > _MOST_INNER
+        and len(story.chain[0].rivals) > _MOST_RIVALS
     ):
         return []
     if seat is None and not 0 < len(story.branches) <= _MOST_INNER:

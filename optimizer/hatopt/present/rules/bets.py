@@ -39,8 +39,8 @@ class Majority(Numbered[Bets]):
     def statement(self) -> str:
         first, second = self.colors
         return (
-            f"{self.hamming_rule}. Otherwise XOR your own number in as well. If the result goes up, odd numbers guess "
-            f"{second} and even numbers {first}. If it goes down, they guess the other way."
+            f"{self.hamming_rule}. Otherwise XOR your own number in as well. If that makes it larger, guess "
+            f"{second} if your number is odd and {first} if it is even. If it makes it smaller, guess the other way."
         )
 
     def reason(self) -> str:
@@ -51,9 +51,10 @@ class Majority(Numbered[Bets]):
             "that player's other colour would make it 0.\n"
             "The rest split evenly. Each has two totals to choose from: an odd number goes for the larger, and an even "
             "number for the smaller. Pair the numbers 2 and 3, 4 and 5, and so on. The two of a pair have the same "
-            "highest binary 1, so the true total is the larger for both or for neither, and just one of them is right. "
-            "If the total is odd, number 1 is right too. If it is even, number 1 is wrong, but both are right in the "
-            f"pair whose even number is the total. Either way {size // 2 + 1} are right and {size // 2} wrong."
+            "highest binary 1, so the true total is the larger for both or for neither, and by this just one of them "
+            "would be right. If the total is odd, that stands, and number 1 is right too. If it is even, number 1 is "
+            "wrong, but the player whose number is the total is right as well as their partner. "
+            f"Either way {size // 2 + 1} are right and {size // 2} wrong."
         )
 
     def working(self, row: Row) -> list[str]:

@@ -95,7 +95,7 @@ class _Avoiding(Telling[Cover]):
         near = {int(word, 2) ^ step for word in lost for step in (0, *steps)}
         if len(near) < 1 << len(lost[0]):
             return _WHY
-        return f"{_WHY} The bet is chosen so that every other deal is one hat away from losing it."
+        return f"{_WHY} The bet is chosen so that any deal that wins it is one hat away from losing it."
 
     def listed(self, items: Sequence[object]) -> str:
         if len(items) > _MOST_LISTED:
@@ -158,7 +158,8 @@ class Numbered(Telling[_Coded]):
     def notes(self, row: Row) -> list[str]:
         marked, color, total = self.marked(row), self.colors[1], self.totals(row)[0]
         if len(marked) > MOST_NAMED:
-            seen = f"see {counted(len(marked), f'{color} hat')} whose numbers XOR to {total}"
+            where = "" if self.is_team else " in the group"
+            seen = f"see {counted(len(marked), f'{color} hat')}{where} whose numbers XOR to {total}"
         elif len(marked) > 1:
             seen = f"get {' XOR '.join(map(str, marked))} = {total} from the {color} hats"
         else:

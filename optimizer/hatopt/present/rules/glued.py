@@ -42,7 +42,9 @@ class JoinedGames(Telling[Glued]):
                 "remainder of the sum in your own stretch."
             )
         if any(part.tables for part in parts):
-            lines.append("Find the row of your table. It has a guess for each of the hats in the heading, in order.")
+            lines.append(
+                "Each list of guesses goes with a list of hats: the first guess is for the first hat, and so on."
+            )
         own = [line for part in islice(parts, _MOST_LINES) for line in self._lines(part)]
         rest = f"And {{}} more, which {EXPORT} python` writes out."
         lines += abridged(own, _MOST_LINES, rest, len(own) + max(len(parts) - _MOST_LINES, 0))
@@ -87,12 +89,13 @@ class JoinedGames(Telling[Glued]):
         if len(guesses) > _MOST_GUESSES:
             return f" has a table that {EXPORT} python` writes out"
         *down, across = sees
-        verb, width = "has" if self.plan.parts[1:] else "wears", part.colors[across]
-        words = f", when {names[across]} {verb} {listing(self._digits(part, across), 'or')}"
-        labels = product(*([f"{names[k]} {verb} {digit}" for digit in self._digits(part, k)] for k in down))
-        for k, label in enumerate(labels):
-            words += f"{f'. If {listing(label)}' if label else ''}: {', '.join(said[k * width : (k + 1) * width])}"
-        return words
+        width = part.colors[across]
+        labels = product(*([f"{digit} on {names[k]}" for digit in self._digits(part, k)] for k in down))
+        rows = (
+            f"{f'with {listing(label)}, ' if label else ''}guess {' / '.join(said[k * width : (k + 1) * width])}"
+            for k, label in enumerate(labels)
+        )
+        return f", for {' / '.join(self._digits(part, across))} on {names[across]}: {'; '.join(rows)}"
 
     def reason(self) -> str:
         parts, reasons = self.plan.parts, []

@@ -58,6 +58,13 @@ class Lines(Telling[Rule]):
                 f"Take the numbers 1 to {len(self.seats)} in {order_of(self.seats)}. {XOR}A colour's XOR is that of the "
                 "numbers of those you see in it."
             )
+        if (
+            kinds & {"hat-after", "said-after"}
+            and self.is_team
+            and self.game.n > 2
+            and self.game.script.sight != "ring"
+        ):
+            yield f"Sit round a table, so that {self.game.players[0]} is next after {self.game.players[-1]}."
         if "lowest" in kinds:
             yield "A hat's binary places count from 0 at the right. For the hat 0, take the place 0."
         totals = [say for lines in self.plan.lists for _, say in lines if isinstance(say, Total)]

@@ -170,7 +170,7 @@ class Relay(Sums):
     def statement(self) -> str:
         aim = f"Name the hat for yourself that makes {self.sum} {self.leaving(self.plan.remainders[0])}."
         if self.is_line:
-            return f"{self.counting}{aim} For the hats behind you, use the answers that you have heard."
+            return f"{self.counting}{aim} For those who have already spoken, use their answers."
         return (
             f"{self.counting}{aim} For the first speaker's hat, and any that you cannot see, use that player's answer."
         )
@@ -281,11 +281,16 @@ def sum_telling(game: Game, bet: SumBet, seats: Sequence[int]) -> Sums:
 
 class EvenOrder(Telling[kinds.Even]):
     def statement(self) -> str:
+        items = "the answers that you have heard, a gap for yourself, the hats that you see, and a last gap"
+        if not self.is_line:
+            items = (
+                f"the hats in {order_of(self.seats)}, with a gap for your own and a last gap. For the first speaker's "
+                "hat, and any other that you cannot see, use that player's answer"
+            )
         return (
-            f"{numbering(self.colors, _first_number(self.game, self.seats[0]))}List the hats in {order_of(self.seats)}, "
-            "taking a player's answer for the first hat and for any that is out of sight. Two colours are missing: put "
-            "one in your own place, and the other at the end. Do it so that the list is even, which means that an even "
-            "number of pairs have the larger before the smaller. Name the colour in your place."
+            f"{numbering(self.colors, _first_number(self.game, self.seats[0]))}List {items}. Two colours are missing. "
+            "Put them in the gaps so that the list is even, which means that an even number of pairs have the larger "
+            "before the smaller. Name the colour in your own gap."
         )
 
     def reason(self) -> str:

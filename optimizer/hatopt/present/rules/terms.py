@@ -28,9 +28,7 @@ def numbering(colors: Sequence[str], first: int = 0) -> str:
     if list(colors) == [str(first + k) for k in range(len(colors))]:
         return ""
     if len(colors) > _MOST_NUMBERED:
-        return (
-            f"Number the colours from 0 to {len(colors) - 1} in the game's order: {colors[0]}, {colors[1]} and so on. "
-        )
+        return f"Count {colors[0]} as 0, {colors[1]} as 1, and so on to {colors[-1]} as {len(colors) - 1}. "
     return f"Count {listing(f'{name} as {k}' for k, name in enumerate(colors))}. "
 
 
