@@ -112,7 +112,7 @@ def test_always_winning_takes_one_sentence_and_no_coins(certificate):
 
 def test_a_gap_has_no_empty_argument():
     text = argued(EBERT, Condition(), value=Fraction(3, 4), status="solver-optimal")
-    assert text.startswith("No limit on winning was proved.\nThis rule wins with chance 3/4 (0.75). A solver reports")
+    assert text.startswith("Nothing was proved that rules out winning every deal.\nThis rule wins with chance 3/4")
     assert bound_heading(SimpleNamespace(status="solver-optimal")) == "Could anything do better?"
 
 
@@ -130,9 +130,12 @@ def test_a_search_is_called_one():
 def test_coins_are_named_only_where_they_might_help():
     assert not coin_words(Game(RIGHT | WORST | {"players": 4}), checked_with(Averaging(), Fraction(2)))
     [(_, words)] = coin_words(Game(RIGHT | WORST), checked_with(Averaging(), Fraction(1)))
-    assert words.startswith("Coins cannot raise what is guaranteed.")
+    assert words.startswith("Tossing coins cannot raise the guarantee.")
 
 
 def test_the_fallacy_is_answered_without_a_second_rule():
     text = " ".join(hatopt.explain("ebert").split())
-    assert "not the other, and the team still wins with chance 3/4" in text and "In full" not in text
+    assert "to think otherwise is the gambler's fallacy" in text
+    assert text.endswith(
+        "The others read P1's hat the other way round too, and the team still wins with chance 3/4 (0.75)."
+    )

@@ -33,9 +33,12 @@ def told(source, params=None, **more):
         ("game-show", "Whatever the deal, somebody knows, at turn 3 at the latest."),
         ("birthday", "The month is July and the day is 16."),
         ("blind", "C wears black. The rest is not settled: 4 deals fit."),
-        ("bus", "The bus is 12 and the age is 48. The rest is not settled: 2 deals fit."),
+        (
+            "bus",
+            "The bus is 12 and the age is 48. The rest is not settled: 2 deals fit, (1, 3, 4, 4) and (2, 2, 2, 6).",
+        ),
         ("knaves", "A and C are knaves; B is a knight."),
-        ("one-liar", "y is 4 and the liar is S. The rest is not settled: 2 deals fit."),
+        ("one-liar", "y is 4 and the liar is S. The rest is not settled: 2 deals fit, (1, 4, S) and (3, 4, S)."),
         ("who-paid", "Yes, the claim holds in every deal."),
     ],
 )
@@ -60,7 +63,7 @@ def test_what_the_last_statement_says_is_known_is_part_of_the_answer():
 @pytest.mark.parametrize(
     ("model", "player", "words"),
     [
-        ("game-show-3", None, 'P2 would say "red" on seeing no red on P3 and P4.'),
+        ("game-show-3", None, 'P2 would say "red" on seeing red on neither P3 nor P4.'),
         ("game-show", None, 'P3 would say "red" whatever they see.'),
         ("two-digits", None, "S would know on being told that x + y is 4, 12 or 13"),
         ("rule-out", None, "If I wore yellow, B, seeing red on A and yellow on C, would have known"),

@@ -121,7 +121,7 @@ def check(source, params=None):
     assert story.falls == (falls if len(falls) <= 160 else {})
     if table := grid_table(story):
         marks = sorted(cell for row in table[1][1:] for cell in row[1:] if cell)
-        assert marks == sorted(f"#{k}" if k else "left" for k in falls.values())
+        assert marks == sorted(f"#{k}" if k else "fits" for k in falls.values())
 
 
 @pytest.mark.parametrize("model", LISTED)

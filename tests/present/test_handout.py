@@ -98,4 +98,4 @@ def test_a_grid_that_fits_only_when_turned_is_turned():
     story = story_of(game, hatopt.solve(game, workers=1))
     caption, rows = grid_table(story)
     assert "y down the side, and x along the top" in caption and caption in grid_words(story)[0]
-    assert (len(rows), rows[0], rows[1]) == (14, ["", "1", "2", "3", "4"], ["1", "#1", "", "left", "left"])
+    assert (len(rows), rows[0], rows[1]) == (14, ["", "1", "2", "3", "4"], ["1", "#1", "", "fits", "fits"])

@@ -140,7 +140,7 @@ def test_a_doubled_code_by_its_words():
 
 
 def test_the_majority_bet_by_its_words():
-    assert "If the result goes up, odd numbers guess blue" in words("majority")
+    assert "If that makes it larger, guess blue if your number is odd" in words("majority")
     assert words("majority").count("To XOR numbers") == 1
     for me, seen, _, said in views("majority", 20):
         red = reduce(xor, (k for k, hat in enumerate(seen, 1) if hat), 0)

@@ -163,7 +163,7 @@ def test_the_coins_go_by_xor(n):
         "B: Number the places from 0. Choose the XOR of the places that hold 1 in what you see.",
     ]
     steering, message = move_reasons(game, plan)
-    assert "B's total is XORed with k" in steering and "B's choice is always the square" in message
+    assert "the total that B works out is XORed with k" in steering and "B's choice is always the square" in message
 
 
 @pytest.mark.parametrize(("n", "value", "count"), [(4, Fraction(5, 12), "10 of the 24"), (2, Fraction(1, 2), None)])

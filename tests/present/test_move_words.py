@@ -196,7 +196,7 @@ def test_a_worked_play_tells_only_what_is_new():
     game = alone({"options": [5], "sees": "ask"}, rounds=2)
     plan = play_moves(game, lambda *_: 0).table()
     told = PlayedMoves(game, plan, np.zeros((1, 2), int)).told(0)
-    assert told.startswith("- Round 1: Ann chooses 5.\n- Round 2: Ann sees 5, and chooses 5.")
+    assert told.startswith("- Round 1: Ann chooses 5.\n- Round 2: Ann sees a new item, 5, and chooses 5.")
 
 
 def test_a_table_names_a_list_of_one_item_without_a_comma():

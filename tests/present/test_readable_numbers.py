@@ -82,4 +82,4 @@ def test_a_tiny_chance_of_failure_is_not_rounded_away(cli):
         'turns = "together"\nrounds = 39\n'
     )
     for command in "solve g.toml -o a.json", "explain a.json":
-        assert "know with chance about 1 - 9.1e-13." in " ".join(cli(command).out.split())
+        assert "Somebody does with chance about 1 - 9.1e-13." in " ".join(cli(command).out.split())

@@ -92,7 +92,7 @@ def test_a_code_for_a_hundred_is_whole_and_has_hammings_rule_beside_it():
         (model("codebreakers", n=100, q=100), Sum([0] * 100), "makes the sum of all the hats a multiple of 100."),
         (model("majority"), codes.hamming_majority(7), "If that gives 0, guess blue; if it gives your own number"),
         (model("prisoners-line"), Checksum(0), "says blue on seeing an odd number of blue hats"),
-        (model("prisoners-line", q=3), Checksum(0), "For the hats behind you, use the answers"),
+        (model("prisoners-line", q=3), Checksum(0), "For those who have already spoken, use their answers"),
         (model("distinct-line"), MIDPOINT, "P3's hat a multiple of 5"),
         (model("distinct-line"), MIDPOINT, "2 of 3, are right in every deal"),
         (model("two-guesses"), TWO_EACH, "P1 takes 0 and 1; P2 takes 2 and 3"),
@@ -113,9 +113,9 @@ def test_the_tables_of_a_cycle_are_its_play():
     game, plan = model("cycle"), hatopt.solve("cycle", workers=1).plan
     tables, colors = strategy_words(game, plan).split("\n")[1:], game.rules.colors
     for seat, view, answer in rows_of(game, plan):
-        across, down = (int(re.search(rf"{word} P(\d)", tables[seat])[1]) - 1 for word in ("when", "If"))
-        row = re.search(rf"wears {colors[view.seen[down]]}: (.+?)\.", tables[seat])[1]
-        assert row.split(", ")[view.seen[across]] == colors[answer]
+        across, down = (int(re.search(rf"on P(\d){mark}", tables[seat])[1]) - 1 for mark in ":,")
+        row = re.search(rf"with {colors[view.seen[down]]} on P\d, guess (.+?)[;.]", tables[seat])[1]
+        assert row.split(" / ")[view.seen[across]] == colors[answer]
 
 
 def needed(text):

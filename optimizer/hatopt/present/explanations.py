@@ -57,7 +57,7 @@ def posed(game: Game, result: Result) -> tuple[str, str]:
     """A title, and the question after the puzzle's own description."""
     title, question = restate(game, result)
     story = " ".join(description(game.rules).split())
-    return title, f"{story}\n\nIn full: {question}" if story else question
+    return title, f"{story}\nIn full: {question}" if story else question
 
 
 def _as_json(passages: Sections, result: StrategyResult) -> Json:

@@ -1,6 +1,7 @@
 """The answer to the question that a deduction asks, and the other findings of its result."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from hatopt.deduction.named_deals import as_deal
 from hatopt.game.game import Game
@@ -146,10 +147,12 @@ def turns_findings(game: Game, result: DeductionResult) -> list[tuple[str, str]]
     if left:
         sizes = listing(left) if len(left) <= 12 else ", ".join([*left[:3], "...", left[-1]])
         found.append(("Deals", f"The {possible} possible deals fall, as all pass, to {sizes}."))
-    first = [f"{name} {readable(chance)}" for name, chance in result.first_to_know.items() if chance]
-    return (
-        [*found, ("First", f"The chance of being among the first to know: {some(first, most=12)}.")] if first else found
-    )
+    alike: dict[Fraction, list[int]] = {}
+    for seat, name in enumerate(game.players):
+        alike.setdefault(result.first_to_know[name], []).append(seat)
+    if first := [f"{readable(chance)} for {who(game, seats)}" for chance, seats in alike.items() if chance]:
+        found.append(("First", f"The chance of being among the first to know is {some(first, most=12)}."))
+    return found
 
 
 def dialogue_findings(game: Game, result: DialogueResult) -> list[tuple[str, str]]:
