@@ -171,7 +171,7 @@ def test_families_are_the_deals_in_which_the_speaker_knows(model):
     [
         ("knows(A) and A == 5", 'A says: "I know my number, and my number is 5"'),
         ("knows(A) and B == 5", "All learn that A knows their number, and B is 5"),
-        ("not knows(A, B > A)", 'A says: "I do not know that B is more than my number"'),
+        ("not knows(A, B > A)", 'A says: "I cannot be sure that B is more than my number"'),
         ("not (A < B <= 3 or prime(A))", "All learn that (A is at least B or B is more than 3), and A is not prime"),
         ("A - (B - 1) == 2 * (A + B)", "All learn that A - (B - 1) is 2 \xd7 (A + B)"),
         ("knows(B, A ^ B == 1)", 'B says: "I know that the XOR of A and my number is 1"'),

@@ -50,8 +50,24 @@ def test_no_built_in_game_is_told_in_code(name):
         ("5 - wrong", "They score 5 points, and lose 1 point for each player who is wrong."),
         ("right * right", "(the number of players who are right) \xd7 (the number of players who are right)."),
         ("5 if wrong == 0 else -right", "If nobody is wrong, they score 5. Otherwise they score minus 1 point for"),
+        ("-right - wrong", "minus 1 point for each player who is right and minus 1 point for each player who is wrong"),
+        ("0 if wrong else right > 1", "They win if nobody is wrong and more than 1 player is right."),
+        ("(0 - k) ** 2 * right", "They score (-2) squared"),
+        ("1e999 * right", "0 points for each player who is right."),
+        ("right >= 0x" + "f" * 4000, "is at least 0xfff"),
+        ("right & 0x" + "f" * 4000, "They score `right & 0xfff"),
+        ("right << k", "They score `right << k` (where k is 2)."),
+        ("all(h << 1 == 2 for h in hats)", "for every player, `h << 1` (where h is that player's hat) is 2."),
+        ("any(any(g == h for g in guesses) for h in hats)", "for some g in the guesses, g is that player's hat."),
+        ("all(guesses[i] == hats[i - 1] for i in range(n))", "the hat 1 seat before that player's (round the ring)"),
+        ("guesses[0] is None or guesses[1] == 1", "P1's guess is a pass or P2's guess is blue."),
+        ("0 == P1 and count(1) > 1", "P1 wears red and more than 1 player wears blue."),
+        ("count(P1) > 1", "more than 1 player has the same colour as P1's hat."),
+        ("hats[:-right] == hats[1:]", "`hats[:-right]` is"),
+        ("sum(hats) == right", "As a number, red counts as 0 and blue counts as 1."),
         ("right if distinct(guesses) else 0", "If the guesses are all different, they score 1 point for each"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_scores(score, words):
     assert words in asked(score=score)
@@ -103,6 +119,74 @@ def test_sight(n, sight, words):
 )
 def test_moves_and_secrets(name, words):
     assert words in question(hatopt.load_game(name).rules)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        (
+            {"let": {"big": "A > 2", "same": "big"}, "where": "same"},
+            "same means that big holds. All know that same holds.",
+        ),
+        (
+            {"let": {"big": "p > 2"}, "where": "any(big for p in hats)"},
+            "4. All know that for some player, that player's",
+        ),
+        ({"let": {"k": "knows(A)", "K": "A > 1"}, "dialogue": ["k and K"]}, "A knows their number, and K holds."),
+        ({"let": {"k": "knows(A)"}, "dialogue": ["k and all(k > 1 for k in hats)"]}, "A knows their number, and (for"),
+        ({"dialogue": ["all(not knows(p) for p in hats)"]}, "nobody knows their number."),
+        ({"dialogue": ["not knows(A, B == 1)"]}, "I cannot be sure that B is 1"),
+        (
+            {"dialogue": ["not knows(B, not knows(A, B != 1)) and not knows(B, not knows(A, B != 2))"]},
+            "is 1, and I cannot be sure that A cannot rule out that my number is 2",
+        ),
+        ({"told": "any(h > hat for h in hats)"}, "for some h in all the numbers, h is more than their own number"),
+        ({"told": "sorted(hats)[-2]"}, "item 2 from the end of"),
+    ],
+)
+def test_deductions(keys, words):
+    base = {"mode": "deduction", "players": ["A", "B"], "numbers": [1, 4], "dialogue": ["knows(A)"]}
+    assert words in question(Game(base | keys).rules)
+
+
+def test_only_a_lone_condition_on_their_own_hat_is_told_with_whoever():
+    keys = hatopt.load_game("knaves").keys | {"lies": "hat == knave or B == knave"}
+    assert "Each lies when that player is a knave or B is a knave." in question(Game(keys).rules)
+
+
+@pytest.mark.parametrize(("test", "flips"), [("k == x", True), ("x == k", True), ("x == 1", False)])
+def test_one_item_is_flipped_only_if_the_test_picks_one(test, flips):
+    sees = f"tuple(1 - coins[k] if {test} else coins[k] for k in range(2))"
+    unknowns = {"x": [0, 1], "coins": {"from": "range(2)", "length": 2}}
+    move = {"name": "bet", "by": "P1", "options": 2, "sees": sees}
+    keys = {"mode": "strategy", "players": 1, "unknowns": unknowns, "move": [move], "score": "bet == x"}
+    assert ("flipped" in question(Game(keys).rules)) == flips
+
+
+def test_chances_that_differ_by_seat_are_given_as_relative():
+    keys = {"mode": "strategy", "players": 2, "colors_each": [2, 3], "weights": [1, 2, 3], "score": "right"}
+    assert "with relative chances 1, 2 and 3." in question(Game(keys).rules)
+
+
+def test_deeply_nested_generators_are_quoted():
+    score = "right > 1"
+    for _ in range(14):
+        score = f"sum(1 for v in range(1) if {score}) == 1"
+    assert "They win if `sum(" in asked(score=score)
+
+
+@pytest.mark.parametrize(
+    ("title", "params", "kept"),
+    [
+        ("Red with chance 0.5", {"p": "1/2"}, True),
+        ("Red with chance 1/2", {"p": "1/3"}, False),
+        ("They speak one by one, and no one passes", {"k": 2}, True),
+        ("At least one right", {"k": 2}, False),
+    ],
+)
+def test_a_number_in_a_text_goes_by_its_value(title, params, kept):
+    keys = {"title": title, "params": {"n": 3, "p": 0.5, "k": 1}, "weights": ["p", "1 - p"], "score": "right >= k"}
+    assert ("title" in hatopt.load_game(TEAM | keys, params).keys) == kept
 
 
 def test_wishes_are_not_hats():

@@ -11,7 +11,7 @@ from hatopt.arguments.calls import public
 from hatopt.rules import limits
 from hatopt.rules.names import Names
 from hatopt.rules.numbers import Json
-from hatopt.rules.prose import filled, states
+from hatopt.rules.prose import as_value, filled, states
 from hatopt.rules.toml_text import parse_toml
 from hatopt.runtime.errors import InputError, naming, suggestion
 from hatopt.runtime.files import decode, read_text
@@ -114,7 +114,7 @@ def _with_params(keys: Mapping[str, object], params: Params) -> Mapping[str, obj
         return keys
     names = Names("parameter", {str(name): name for name in own})
     given = {names[name]: value for name, value in params.items()}
-    outdated = [own[name] for name, value in given.items() if str(value).strip() != str(own[name])]
+    outdated = [own[name] for name, value in given.items() if as_value(value) != as_value(own[name])]
     texts = (spelt[name] for name in ("title", "description") if name in spelt)
     stale = [name for name in texts if any(states(str(keys[name]), value) for value in outdated)]
     return {name: value for name, value in keys.items() if name not in stale} | {key: {**own, **given}}

@@ -7,6 +7,8 @@ from typing import cast
 
 from hatopt.present.nouns import hat_noun, indefinite, is_plural, state_words, with_article
 from hatopt.present.phrases import counted, is_told, listing, numbered, seat_names
+from hatopt.present.readings.scope import Scope
+from hatopt.present.readings.texts import let_texts
 from hatopt.present.sight_words import sight_words
 from hatopt.present.statement_words import condition_words, let_words, term_words
 from hatopt.rules.numbers import exact_text
@@ -15,6 +17,7 @@ from hatopt.rules.script import Observe, See
 from hatopt.rules.secrets import described
 
 _MOST_NAMED = 12
+_MOST_NUMBERED = 3
 
 
 def deal_sentences(rules: Rules) -> list[str]:
@@ -24,7 +27,7 @@ def deal_sentences(rules: Rules) -> list[str]:
 
 def secret_sentences(rules: Rules) -> list[str]:
     """The players with their hats, the unknowns, and the names from `let`."""
-    return [_hats(rules), *_unknowns(rules), *let_words(rules)]
+    return [_hats(rules), *_colour_numbers(rules), *_unknowns(rules), *let_words(rules)]
 
 
 def _is_random(rules: Rules) -> bool:
@@ -75,9 +78,19 @@ def _odds(rules: Rules) -> str:
             return ", and no two get the same" if bag[0] == 1 else f", from a bag with {bag[0]} of each"
         return f", from a bag with {listing(bag)} of them, in that order"
     if rules.weights and len(set(rules.weights)) > 1:
+        if len(set(rules.sizes)) > 1:
+            return f", independently and with relative chances {listing(map(exact_text, rules.weights))}"
         chances = [exact_text(weight / sum(rules.weights)) for weight in map(Fraction, rules.weights)]
         return f", independently and with chances {listing(chances)}"
     return ", all equally likely" if _is_random(rules) else ""
+
+
+def _colour_numbers(rules: Rules) -> Iterator[str]:
+    """What the colours count as, if an expression calculates with them."""
+    texts = {*(expression.text for expression in rules.expressions), *let_texts(rules).values()}
+    if rules.colors and any(Scope(rules, text).calculates_with_colours for text in texts):
+        numbers = [f"{name} counts as {index}" for index, name in enumerate(rules.colors[:_MOST_NUMBERED])]
+        yield f"As a number, {listing([*numbers, 'so on'] if rules.colors[_MOST_NUMBERED:] else numbers)}."
 
 
 def _unknowns(rules: Rules) -> Iterator[str]:

@@ -37,30 +37,24 @@ def score_words(rules: Rules) -> str:
     assert rules.score is not None
     reading = Reading.of(rules, rules.score)
     if is_won_or_lost(rules):
-        return f"They win if {_winning(reading, reading.tree)}."
+        return f"They win if {reading.clause(reading.tree)}."
     if isinstance(tree := reading.tree, ast.IfExp):
         then, otherwise = _points(reading, tree.body), _points(reading, tree.orelse)
         return f"If {reading.clause(tree.test)}, they score {then}. Otherwise they score {otherwise}."
     return f"They score {_points(reading, tree)}."
 
 
-def _winning(reading: Reading, node: ast.expr) -> str:
-    match node:
-        case ast.IfExp(test=test, body=ast.Constant(value=won), orelse=ast.Constant(value=lost)) if won != lost:
-            return reading.clause(test, bool(won))
-    return reading.clause(node)
-
-
 def _points(reading: Reading, node: ast.expr) -> str:
     prices = {each: price for each, price in (_prices(reading, node) or {}).items() if price}
     if not any(prices):
         return reading.value_of(node)
+    ordered = sorted(prices, key=bool)
     gains, losses = (
-        listing(_price(sign * price, each) for each, price in prices.items() if sign * price > 0) for sign in (1, -1)
+        [_price(sign * prices[each], each) for each in ordered if sign * prices[each] > 0] for sign in (1, -1)
     )
-    if min(prices.values()) > 0:
-        return gains
-    return f"{gains}, and lose {losses}" if max(prices.values()) > 0 else f"minus {losses}"
+    if not gains:
+        return listing(f"minus {loss}" for loss in losses)
+    return listing(gains) + (f", and lose {listing(losses)}" if losses else "")
 
 
 def _price(price: Fraction, each: str) -> str:

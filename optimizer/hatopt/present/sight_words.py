@@ -24,9 +24,9 @@ def order_words(players: Sequence[str]) -> str:
 
 
 def sight_words(rules: Rules, who: Relation) -> str:
-    return (
-        _NAMED[who].format(order=order_words(rules.players)) if isinstance(who, str) else _relation(rules, who, "see")
-    )
+    if isinstance(who, str) and (who != "ring" or rules.players[2:]):
+        return _NAMED[who].format(order=order_words(rules.players))
+    return _relation(rules, who, "see")
 
 
 def hearing_words(rules: Rules, who: Relation) -> str:
@@ -45,7 +45,7 @@ def _relation(rules: Rules, who: Relation, verb: str) -> str:
         rows = related(who, len(players))
         if pattern := _groups(players, rows, verb) or _distances(players, rows, verb):
             return pattern
-        if isinstance(who, str | tuple) or len(players) <= _MOST_ROWS:
+        if isinstance(who, str | tuple) or len(players) <= _MOST_ROWS or not any(rows):
             return _by_player(players, rows, verb)
     reading = Reading(rules, who.text)
     return f"With the seats numbered from 0, seat i {verb}s another seat j if {reading.clause(reading.tree)}."
@@ -76,32 +76,27 @@ def _groups(players: Sequence[str], rows: Sequence[Seats], verb: str) -> str | N
 def _distances(players: Sequence[str], rows: Sequence[Seats], verb: str) -> str | None:
     """If whom a player sees depends only on how far away they are, round a ring or along a line."""
     n = len(rows)
-    for shape, steps in (
-        (
-            "sit in a ring",
-            [{(other - seat + (n - 1) // 2) % n - (n - 1) // 2 for other in row} for seat, row in enumerate(rows)],
-        ),
-        ("stand in a line", [{other - seat for other in row} for seat, row in enumerate(rows)]),
-    ):
-        every, wraps = set[int]().union(*steps), "ring" in shape
-        if (
-            n > 4
-            and every
-            and all(own == {k for k in every if wraps or 0 <= seat + k < n} for seat, own in enumerate(steps))
-        ):
-            after, before = (_away(sorted(sign * k for k in every if sign * k > 0)) for sign in (1, -1))
-            if after is not None and before is not None:
-                sides = (
-                    [f"{after} before or after"]
-                    if after == before
-                    else [after and f"{after} after", before and f"{before} before"]
-                )
-                return f"They {shape}, {order_words(players)}, and each {verb}s only whoever is {listing(filter(None, sides), 'or')} them."
-    return None
+    if n < 5 or not any(rows):
+        return None
+    half, line = (n - 1) // 2, [{other - seat for other in row} for seat, row in enumerate(rows)]
+    ring, every = [{(k + half) % n - half for k in own} for own in line], set[int]().union(*line)
+    if all(own == ring[0] for own in ring):
+        shape, every = "sit in a ring", ring[0]
+    elif all(own == {k for k in every if 0 <= seat + k < n} for seat, own in enumerate(line)):
+        shape = "stand in a line"
+    else:
+        return None
+    after, before = (_away(sorted(sign * k for k in every if sign * k > 0)) for sign in (1, -1))
+    if after is None or before is None:
+        return None
+    sides = (
+        [f"{after} before or after"] if after == before else [after and f"{after} after", before and f"{before} before"]
+    )
+    return f"They {shape}, {order_words(players)}, and each {verb}s only whoever is {listing(filter(None, sides), 'or')} them."
 
 
 def _away(steps: list[int]) -> str | None:
-    """`1 or 3 places`. Empty for none, and None for too many to list."""
+    """`1 or 3 seats`. Empty for none, and None for too many to list."""
     if steps[2:] and steps[-1] - steps[0] == len(steps) - 1:
         return f"{steps[0]} to {steps[-1]} seats"
     if len(steps) > _MOST_DISTANCES:

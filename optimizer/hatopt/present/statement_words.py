@@ -9,7 +9,7 @@ from hatopt.present.nouns import is_plural
 from hatopt.present.phrases import abridged, counted, is_told, listing, seat_names
 from hatopt.present.readings.knowing import knower, known, question_at
 from hatopt.present.readings.reading import Reading
-from hatopt.present.readings.texts import call_of, is_condition, is_talk, let_texts, parsed
+from hatopt.present.readings.texts import call_of, is_condition, let_texts, needs_context, parsed
 from hatopt.rules.dialogue import blocks, liars, speech_of
 from hatopt.rules.rules import Rules
 from hatopt.rules.script import Assert, Observe, Step
@@ -143,11 +143,11 @@ def let_words(rules: Rules) -> Iterator[str]:
     used = {name: tree for expression in rules.expressions for name, tree in expression.lets.items()}
     meanings = []
     for name, text in let_texts(rules).items():
-        if name in used and not is_talk(used[name]):
+        if name in used and not needs_context(used[name]):
             tree = (reading := Reading(rules, text)).tree
             meanings.append(
                 f"{name} means that {reading.clause(tree)}"
-                if is_condition(tree)
+                if is_condition(tree) or reading.is_named_condition(tree)
                 else f"{reading.with_article(name)} is {reading.term(tree)}"
             )
     if meanings:
@@ -167,7 +167,7 @@ def liar_words(rules: Rules) -> Iterator[str]:
         f"{'' if when else 'always '}{'lie' if 1 < len(seats) < len(everyone) else 'lies'}{when}"
         for when, seats in cases.items()
     ]
-    if one := re.fullmatch("Each lies when that player ([^,]*)", "".join(clauses)):
+    if one := re.fullmatch("Each lies when that player ((?:(?! and | or )[^,])*)", "".join(clauses)):
         clauses = [f"Whoever {one[1]} lies"]
     if clauses:
         yield "; ".join(abridged(clauses, _MOST_LIARS, "and so on for {} more")) + "."

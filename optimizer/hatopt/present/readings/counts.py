@@ -23,11 +23,17 @@ def counted_players(reading: "Reading", total: ast.expr, plural: bool) -> str | 
     match call_of(total):
         case "sum", [each] if loop := loop_of(reading, each):
             return _of_each_player(loop, plural)
-        case "count", [hat] if (name := reading.own_name(hat)) in reading.rules.colors:
+        case "count", [hat] if name := reading.label(hat, reading.rules.colors):
             return having(reading.rules, name, plural)
         case "count", [hat]:
-            kind = "" if reading.counts(hat) else "the colour " if reading.rules.colors else "the number "
-            return f"{'have' if plural else 'has'} {kind}{reading.term(hat, 3)}"
+            verb, words = (
+                "have" if plural else "has",
+                reading.value_of(hat) if reading.one_of(hat) else reading.term(hat, 3),
+            )
+            kind = "colour" if reading.rules.colors else reading.noun
+            if reading.counts(hat) == "colour":
+                return f"{verb} {words}"
+            return f"{verb} the same {kind} as {words}" if " " in words else f"{verb} the {kind} {words}"
     return None
 
 
@@ -47,7 +53,7 @@ def _of_each_player(loop: Loop, plural: bool, truth: bool = True) -> str | None:
             return knowing(inner, None, "knows", [], truth, plural)
         case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]), _, _ if truth:
             hat, other = (left, right) if is_hat(left) else (right, left)
-            if is_hat(hat) and (name := inner.own_name(other)) in inner.rules.colors:
+            if is_hat(hat) and (name := inner.label(other, inner.rules.colors)):
                 return having(inner.rules, name, plural)
             if is_hat(hat) and inner.term(other) == "that player's guess":
                 return f"{'name' if plural else 'names'} their own {inner.noun}"
@@ -93,6 +99,8 @@ def _subject(relation: str, count: int, players: int) -> str | None:
 
 def quantified(loop: Loop, every: bool, truth: bool) -> str:
     """That `all`, or else `any`, of the loop is true, or false."""
+    if every and isinstance(denial := loop.element, ast.UnaryOp) and isinstance(denial.op, ast.Not):
+        return quantified(loop._replace(element=denial.operand), False, not truth)
     if one := _of_each_player(loop, plural=False):
         return f"{(('nobody', 'somebody'), ('not everybody', 'everybody'))[every][truth]} {one}"
     is_nested = call_of(loop.element)[0] in ("all", "any")

@@ -2,14 +2,11 @@
 
 import ast
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hatopt.present.nouns import secret_words
-from hatopt.present.readings.texts import call_of, halved, let_texts
-from hatopt.rules.names import Names
-from hatopt.runtime.errors import InputError
+from hatopt.present.readings.texts import call_of, halved
 
 if TYPE_CHECKING:
     from hatopt.present.readings.reading import Reading
@@ -24,16 +21,16 @@ def since(reading: "Reading", truth: bool) -> str:
 def knowing(reading: "Reading", seat: int | None, name: str, about: list[ast.expr], truth: bool, plural: bool) -> str:
     """`knows their hat`, to follow a subject. "I" takes the plural's verb."""
     past, when = reading.past, since(reading, truth)
-    verb = (("did not know", "knew") if past else ("do not know", "know") if plural else ("does not know", "knows"))[
-        truth
-    ]
+    forms = ("did not know", "knew") if past else ("do not know", "know") if plural else ("does not know", "knows")
+    verb = forms[truth]
     if not truth and name == "knows" and about and _is_denial(about[0]):
         possible = replace(reading, dated=True).clause(about[0], False, inner=True)
         return f"{'could not' if past else 'cannot'} rule out{when} that {possible}"
-    if reading.spoken and not truth:
-        # "I don't know that it is even" would suggest that it is.
-        unsure = "couldn't be sure" if past else "can't be sure"
-        verb = unsure if about and name == "knows" else verb.replace(" not", "n't")
+    if not truth and name == "knows" and about:
+        # "I do not know that it is even" would suggest that it is.
+        verb = "could not be sure" if past else "cannot be sure"
+    if reading.spoken:
+        verb = verb.replace("cannot", "can't").replace(" not", "n't")
     what = known(reading, seat, name, about)
     return f"{verb}{when} {what}" if about else f"{verb} {what}{when}"
 
@@ -58,10 +55,6 @@ def question_at(
     reading: "Reading", node: ast.expr, path: Sequence[int]
 ) -> tuple["Reading", str, list[ast.expr]] | None:
     """The `knows` or `knows_value` that these operands lead to: its reading, its name and what it is about."""
-    if isinstance(node, ast.Name):
-        with suppress(InputError):
-            meant = replace(reading, text=Names("name", let_texts(reading.rules))[node.id])
-            return question_at(meant, meant.tree, path)
     name, args = call_of(node)
     if not path:
         return (reading, name, args[1:]) if name in KNOWING else None

@@ -3,8 +3,10 @@
 import ast
 from typing import TYPE_CHECKING
 
+from hatopt.present.phrases import counted
 from hatopt.present.readings.loops import Loop
-from hatopt.present.readings.texts import call_of, is_name
+from hatopt.present.readings.texts import call_of, free_names, is_name
+from hatopt.rules.rules import Tuples
 from hatopt.rules.script import Act
 
 if TYPE_CHECKING:
@@ -29,8 +31,11 @@ def item_words(reading: "Reading", whole: ast.expr, place: ast.expr) -> str | No
     act, rules = reading.move(whole), reading.rules
     things = {"hats": reading.noun, "guesses": "guess" if rules.answers_name_hats else "answer"}
     thing = (things | {"answered_in": "round of answering"}).get(reading.built_in(whole) or "")
+    if thing and (along := _seats_along(reading, place)):
+        return f"the {thing} {along}"
     if thing or (act and act.by_all):
-        whose = reading.whose(place) or f"seat {reading.term(place, 3)}'s"
+        if not (whose := reading.whose(place)):
+            whose = f"seat number ({seat})'s" if " " in (seat := reading.term(place)) else f"seat {seat}'s"
         return choice_words(reading, act, whose, bool(act.round)) if act else f"{whose} {thing}"
     if chosen := _choice_by_round(reading, whole):
         if (number := reading.whole(place)) is not None and number >= -1:
@@ -41,7 +46,26 @@ def item_words(reading: "Reading", whole: ast.expr, place: ast.expr) -> str | No
         return f"that round's item of {reading.term(whole, 3)}"
     if ordinal := _ORDINALS.get(reading.whole(place)):
         return f"the {ordinal} item of {reading.term(whole, 3)}"
-    return f"the item of {reading.term(whole, 3)} at {place_words(reading, place)}"
+    if (number := reading.whole(place)) is not None and number < 0:
+        return f"item {-number} from the end of {reading.term(whole, 3)}"
+    wraps = isinstance(place, ast.BinOp) and isinstance(place.op, ast.Sub) and reading.whole(place.left) is None
+    return (
+        f"the item of {reading.term(whole, 3)} at {place_words(reading, place)}{' (-1 is the last)' if wraps else ''}"
+    )
+
+
+def _seats_along(reading: "Reading", seat: ast.expr) -> str | None:
+    """`1 seat after their own, round the ring`, for `(me + 1) % n`, or for `me - 1`, which wraps by itself."""
+    wraps = False
+    match seat:
+        case ast.BinOp(left=left, op=ast.Mod(), right=n) if reading.whole(n) == len(reading.rules.players):
+            seat, wraps = left, True
+    match seat:
+        case ast.BinOp(left=start, op=ast.Add() | ast.Sub() as op, right=step) if reading.number(start) is None:
+            whose, steps, back = reading.whose(start), reading.whole(step) or 0, isinstance(op, ast.Sub)
+            if whose and steps > 0 and (wraps or back):
+                return f"{counted(steps, 'seat')} {'before' if back else 'after'} {whose} (round the ring)"
+    return None
 
 
 def place_words(reading: "Reading", place: ast.expr) -> str:
@@ -68,7 +92,9 @@ def _slice_words(reading: "Reading", whole: ast.expr, cut: ast.Slice) -> str | N
             count = reading.whole(end)
             if count is not None and count < 0:
                 return f"{items} without the last {-count}"
-            return f"the first {reading.term(end, 3)} items of {items}"
+            # An end that is worked out by subtracting may be below 0, and then counts from the other side.
+            if count is not None or not any(isinstance(part, ast.Sub | ast.USub) for part in ast.walk(end)):
+                return f"the first {reading.term(end, 3)} items of {items}"
         case ast.expr() as start, None, None if (count := reading.whole(start)) is not None:
             return f"the last {-count} items of {items}" if count < 0 else f"{items} without the first {count}"
     return None
@@ -92,19 +118,21 @@ def _changed_copy(reading: "Reading", each: ast.expr) -> str | None:
         case ast.GeneratorExp(
             elt=ast.IfExp(
                 test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]),
-                body=new,
-                orelse=ast.Subscript(value=whole, slice=ast.Name(id=k)) as old,
+                body=ast.BinOp(left=ast.Constant(value=1), op=ast.Sub(), right=flipped),
+                orelse=ast.Subscript(value=whole, slice=ast.Name(id=k)) as kept,
             ),
-            generators=[ast.comprehension(target=ast.Name(id=variable), iter=places, ifs=[])],
-        ) if k == variable and (sides := [side for side in (left, right) if ast.unparse(side) != k]):
-            made = (part := reading.unknown(whole)) and part.tuples
-            name, ends = call_of(places)
-            covers = made and name == "range" and [list(map(reading.whole, ends))] == [[size] for size in made.lengths]
-            of_bits = made and sorted(made.item.values or range(made.item.low, made.item.low + made.item.size)) == [
-                0,
-                1,
-            ]
-            is_fixed = not any(isinstance(node, ast.Name) and node.id == k for node in ast.walk(sides[0]))
-            if covers and of_bits and is_fixed and ast.unparse(new) == f"1 - {ast.unparse(old)}":
-                return f"{reading.term(whole)}, with the item at {place_words(reading, sides[0])} flipped"
+            generators=[ast.comprehension(target=variable, iter=places, ifs=[])],
+        ) if is_name(variable, k) and reading.typed(flipped) == reading.typed(kept):
+            own, place = (left, right) if is_name(left, k) else (right, left)
+            is_fixed = is_name(own, k) and not any(name.id == k for name in free_names(place))
+            if is_fixed and _are_places_of_bits(reading, places, whole):
+                return f"{reading.term(whole)}, with the item at {place_words(reading, place)} flipped"
     return None
+
+
+def _are_places_of_bits(reading: "Reading", places: ast.expr, whole: ast.expr) -> bool:
+    """Whether `whole` is an unknown list of 0s and 1s, and `places` is the range of all its places."""
+    match call_of(places), (part := reading.unknown(whole)) and part.tuples:
+        case ("range", [end]), Tuples(item=item, lengths=lengths) if list(lengths) == [reading.whole(end)]:
+            return item.size == 2 and set(item.values or (item.low, item.low + 1)) == {0, 1}
+    return False

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hatopt.present.readings.knowing import KNOWING
 from hatopt.present.readings.scope import Variable
-from hatopt.present.readings.texts import call_of, is_name
+from hatopt.present.readings.texts import call_of, free_names, is_name
 
 if TYPE_CHECKING:
     from hatopt.present.readings.reading import Reading
+
+
+_MOST_GENERATORS = 6
 
 
 class Loop(NamedTuple):
@@ -25,8 +28,10 @@ class Loop(NamedTuple):
 
 
 def loop_of(reading: "Reading", node: ast.expr) -> Loop | None:
-    """None unless it is a generator whose variables are plain names."""
+    """None unless it is a generator whose variables are plain names, and that holds few others."""
     if not isinstance(node, ast.GeneratorExp | ast.ListComp):
+        return None
+    if sum(isinstance(part, ast.comprehension) for part in ast.walk(node)) > _MOST_GENERATORS:
         return None
     parts, inner = [], reading
     for each in node.generators:
@@ -41,8 +46,10 @@ def loop_of(reading: "Reading", node: ast.expr) -> Loop | None:
 def _variable(reading: "Reading", name: str, items: ast.expr, scope: ast.expr, alone: bool) -> tuple[Variable, str]:
     """The variable goes by what it numbers, as "that player", unless that could be taken for another."""
     taken = {variable.counts for variable in reading.variables.values()}
+    if taken & {"hats", "guesses"} or {"me", "hat", "guess"} & set(map(reading.built_in, free_names(scope))):
+        taken.add("player")
     if alone and "player" not in taken and (whole := reading.built_in(items)) in ("hats", "guesses"):
-        return Variable(f"that player's {reading.noun if whole == 'hats' else 'guess'}", f"player's {whole}"), "player"
+        return Variable(f"that player's {reading.noun if whole == 'hats' else 'guess'}", whole), "player"
     if alone and (noun := _numbered(reading, name, items, scope)) and noun not in taken:
         words = {"player": "that player's seat number", "round": "the number of earlier rounds"}.get(noun)
         return Variable(words or f"that {noun}", noun), noun
@@ -53,10 +60,17 @@ def span_words(reading: "Reading", items: ast.expr) -> str | None:
     """`from 0 to 3`, for a range with no step."""
     match call_of(items):
         case "range", [*start, stop] if len(start) < 2:
-            end = reading.whole(stop)
-            first = reading.term(start[0]) if start else 0
-            return f"from {first} to {f'{reading.term(stop, 1)} - 1' if end is None else end - 1}"
+            return f"from {reading.term(start[0]) if start else 0} to {_last(reading, stop)}"
     return None
+
+
+def _last(reading: "Reading", stop: ast.expr) -> str:
+    match stop:
+        case _ if (end := reading.whole(stop)) is not None:
+            return str(end - 1)
+        case ast.BinOp(left=last, op=ast.Add(), right=ast.Constant(value=1)):
+            return reading.term(last)
+    return f"{reading.term(stop, 1)} - 1"
 
 
 def _numbered(reading: "Reading", name: str, items: ast.expr, scope: ast.expr) -> str | None:

@@ -11,7 +11,7 @@ from hatopt.present.readings.knowing import knowing, since
 from hatopt.present.readings.lists import choice_words, item_words, list_words, place_words
 from hatopt.present.readings.loops import loop_of, span_words
 from hatopt.present.readings.scope import Scope
-from hatopt.present.readings.texts import bits_of, call_of, halved, is_condition, operands, parsed
+from hatopt.present.readings.texts import bits_of, call_of, halved, is_condition, operands, without_if
 from hatopt.rules.numbers import exact_text
 
 _RELATIONS: dict[type, tuple[str, str]] = {
@@ -39,13 +39,17 @@ _FUNCTIONS = {
 _MOST_ALTERNATIVES = 6
 _LONG = re.compile(r"[,;(]| (and|or|that|if) |know|.{45}")
 """What makes a clause need a comma before the next."""
+_OPEN_ENDED = re.compile(r" of |\d$")
+"""What makes an item need brackets beside a sign."""
+_DOUBT = re.compile(r"((?! that )[^(])+? (cannot|could not) rule out ")
+"""The start of a clause on what somebody cannot rule out, outside any other."""
 
 
 class Reading(Scope):
     def term(self, node: ast.expr, rank: int = 0) -> str:
         """A value. `rank` is how tightly the sign beside it binds."""
         if (number := self.number(node)) is not None and not isinstance(node, ast.Constant):
-            return exact_text(number) if number.denominator == 1 or rank < 2 else f"({exact_text(number)})"
+            return exact_text(number) if rank < 2 or exact_text(number).isdecimal() else f"({exact_text(number)})"
         if (seat := self.seat(node)) is not None and self.rules.kind != "strategy" and seat != self.me:
             return f"my {self.noun}" if seat == self.speaker else self.rules.players[seat]
         match node, *call_of(node):
@@ -54,12 +58,12 @@ class Reading(Scope):
             case ast.Name() as name, _, _:
                 return self._name(name)
             case ast.Constant(value=value), _, _:
-                return "nothing" if value is None else str(ast.get_source_segment(self.text, node))
+                return "nothing" if value is None else self.typed(node)
             case ((ast.Tuple(elts=parts) | ast.List(elts=parts)), _, _):
                 words = ", ".join(ast.unparse(part) if self.unknown(part) else self.term(part) for part in parts)
                 return f"({words})"
             case ast.Subscript(value=whole, slice=place), _, _ if item := item_words(self, whole, place):
-                words, rank = item, rank if " of " in item else 0
+                words, rank = item, rank if _OPEN_ENDED.search(item) else 0
             case _ if is_condition(node):
                 return (
                     f"(1 if {self.clause(node, inner=True)}, else 0)"
@@ -112,8 +116,8 @@ class Reading(Scope):
             return self.is_tuple(node.left) or self.is_tuple(node.right)
         if (part := self.unknown(node)) and part.tuples:
             return True
-        is_made = call_of(node)[0] in ("digits", "sorted", "tuple")
-        return is_made or isinstance(node, ast.Tuple | ast.List) or self.built_in(node) == "hats"
+        is_made = call_of(node)[0] in ("digits", "sorted", "tuple") or isinstance(getattr(node, "slice", 0), ast.Slice)
+        return is_made or isinstance(node, ast.Tuple | ast.List | ast.ListComp) or self.built_in(node) == "hats"
 
     def _function(self, node: ast.expr, name: str, args: list[ast.expr]) -> str | None:
         match name, args:
@@ -140,6 +144,8 @@ class Reading(Scope):
                 return self.clause(operand, not truth, inner)
             case ast.BoolOp(op=op, values=parts), _, _:
                 words = _joined([self.clause(part, truth, True) for part in parts], isinstance(op, ast.And) == truth)
+            case ast.IfExp() as choice, _, _ if plainer := without_if(choice):
+                return self.clause(plainer, truth, inner)
             case ast.IfExp(test=test, body=body, orelse=other), _, _:
                 is_last = not isinstance(other, ast.IfExp)
                 rest = f"otherwise{',' if is_last else ''} {self.clause(other, truth, is_last)}"
@@ -159,7 +165,7 @@ class Reading(Scope):
             case _, "knows" | "knows_value" as name, [who, *about] if (seat := self.seat(who)) is not None:
                 mine = seat == self.speaker
                 return f"{'I' if mine else self.rules.players[seat]} {knowing(self, seat, name, about, truth, mine)}"
-            case _, "knows" | "knows_value" as name, [who, *about] if self.counts(who).startswith("player"):
+            case _, "knows" | "knows_value" as name, [who, *about] if self.counts(who) in ("player", "hats"):
                 return f"that player {knowing(self, None, name, about, truth, False)}"
             case _, "common", [about]:
                 verb, known = "was" if self.past else "is", replace(self, dated=True).clause(about, inner=True)
@@ -173,10 +179,10 @@ class Reading(Scope):
                 return f"{self.term(about)} {'is' if truth else 'is not'} prime"
             case _, "distinct", parts:
                 return f"{listing(map(self.value_of, parts))} are {'' if truth else 'not '}all different"
-            case ast.Name() if self.is_named_condition(node):
+            case _ if self.is_named_condition(node):
                 return f"{self.own_name(node)} {'holds' if truth else 'fails'}"
             case _ if not is_condition(node):
-                return self._comparison(node, ast.NotEq(), parsed("0"), truth)
+                return self._comparison(node, ast.NotEq(), ast.Constant(0), truth)
             case _:
                 return f"{self.code(node)} {'holds' if truth else 'fails'}"
         return f"({words})" if inner else words
@@ -185,7 +191,7 @@ class Reading(Scope):
         relation = _RELATIONS[type(op)][not truth]
         if isinstance(op, ast.In | ast.NotIn):
             return self._membership(left, relation, right)
-        if self.number(left) is not None and self.number(right) is None:
+        if self._is_fixed(left) and not self._is_fixed(right):
             return self._comparison(right, _MIRRORED.get(type(op), op), left, truth)
         if relation in ("is", "is not") and (equality := self._equality(left, right, relation == "is")):
             return equality
@@ -197,11 +203,15 @@ class Reading(Scope):
             return f"the number of true statements among ({clauses}) {relation} {other}"
         return f"{self.term(left, is_condition(left))} {relation} {other}"
 
+    def _is_fixed(self, node: ast.expr) -> bool:
+        return self.number(node) is not None or self.own_name(node) in self.rules.colors
+
     def _membership(self, item: ast.expr, relation: str, items: ast.expr) -> str:
         subject = self.term(item, is_condition(item))
         if not isinstance(items, ast.Tuple | ast.List):
-            return f"{subject} {relation} {self.term(items)}"
-        words = list(map(self.term, items.elts))
+            are_several = self.built_in(items) or call_of(items)[0] == "range"
+            return f"{subject} {relation.replace(' in', ' among') if are_several else relation} {self.term(items)}"
+        words = [self.label(each, self.labels(item)) or self.term(each) for each in items.elts]
         if relation == "is in" and len(words) <= _MOST_ALTERNATIVES:
             return f"{subject} is {listing(words, 'or')}"
         return f"{subject} is {'one' if relation == 'is in' else 'none'} of {listing(words)}"
@@ -213,17 +223,19 @@ class Reading(Scope):
         seats = self.seat(left), self.seat(right)
         if None not in seats:
             return f"{self.value_of(left)} {'matches' if equal else 'differs from'} {self.value_of(right)}"
-        who = None if seats[0] in (None, self.speaker) else self.rules.players[seats[0] or 0]
-        if self.built_in(left) == "hat":
-            who = "that player" if self.me is None else self.rules.players[self.me]
-        if who and (name := self.own_name(right)) in self.rules.colors:
-            return f"{who} {having(self.rules, name, truth=equal)}"
-        return None
+        verb = "is" if equal else "is not"
+        if isinstance(right, ast.Constant) and right.value is None and self.one_of(left) == "guesses":
+            return f"{self.term(left)} {verb} a pass"
+        if not (name := self.label(right, self.labels(left))):
+            return None
+        seat = self.me if (is_own := self.built_in(left) == "hat") else seats[0]
+        if seat is not None and seat != self.speaker:
+            return f"{self.rules.players[seat]} {having(self.rules, name, truth=equal)}"
+        return f"that player {having(self.rules, name, truth=equal)}" if is_own else f"{self.term(left)} {verb} {name}"
 
 
 def _joined(clauses: list[str], every: bool) -> str:
-    lead, doubt, _ = clauses[0].partition(" rule out ")
-    if every and doubt and all(clause.startswith(lead + doubt) for clause in clauses):
-        return lead + doubt + ", nor ".join(clause.removeprefix(lead + doubt) for clause in clauses)
+    if every and (doubt := _DOUBT.match(clauses[0])) and all(clause.startswith(doubt[0]) for clause in clauses):
+        return doubt[0] + ", nor ".join(clause.removeprefix(doubt[0]) for clause in clauses)
     comma = "," if clauses[2:] or any(map(_LONG.search, clauses)) else ""
     return f"{comma} {'and' if every else 'or'} ".join(clauses)

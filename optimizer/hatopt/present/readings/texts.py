@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 
 from hatopt.expressions.evaluate import KNOWLEDGE
 from hatopt.rules.rules import Rules
@@ -19,19 +19,39 @@ def is_talk(tree: Node) -> bool:
     return any(node.op in TALK for node in tree.walk())
 
 
+def needs_context(tree: Node) -> bool:
+    """Whether it is talk, or uses the variable of a generator around it."""
+    used = {node.value for node in tree.walk() if node.op == "var" and node.value.startswith("$")}
+    return is_talk(tree) or bool(used - {node.value for node in tree.walk() if node.op == "for"})
+
+
 def let_texts(rules: Rules) -> dict[str, str]:
     return {name.strip(): one_line(str(text)) for name, text in rules.stored.get("let", {}).items()}
 
 
-def written_out(text: str, meanings: Mapping[str, str]) -> str:
-    """The text with these names replaced by their meanings."""
-    nodes, source = list(ast.walk(parsed(text))), text.encode()
-    called = [node.func for node in nodes if isinstance(node, ast.Call)]
-    names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
-    bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    for name in sorted(names, key=lambda name: -name.col_offset):
-        if name.id not in bound and (meaning := meanings.get(name.id.casefold())):
-            inner = f"({written_out(meaning, meanings)})".encode()
+def free_names(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
+    """The names in it, but for functions and the variables of its own generators."""
+    match node:
+        case ast.Name() if node.id not in bound:
+            yield node
+        case ast.GeneratorExp() | ast.ListComp():
+            for each in node.generators:
+                yield from free_names(each.iter, bound)
+                bound |= {name.id for name in free_names(each.target)}
+                for test in each.ifs:
+                    yield from free_names(test, bound)
+            yield from free_names(node.elt, bound)
+        case _:
+            for part in node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node):
+                yield from free_names(part, bound)
+
+
+def written_out(text: str, meaning_of: Callable[[str], str | None]) -> str:
+    """The text with each name that has a meaning replaced by it."""
+    source = text.encode()
+    for name in sorted(free_names(parsed(text)), key=lambda name: -name.col_offset):
+        if meaning := meaning_of(name.id):
+            inner = f"({written_out(meaning, meaning_of)})".encode()
             source = source[: name.col_offset] + inner + source[name.end_col_offset :]
     return source.decode()
 
@@ -64,11 +84,37 @@ def operands(node: ast.expr, op: type[ast.operator]) -> list[ast.expr]:
     return [node]
 
 
+def calculated_with(node: ast.AST) -> list[ast.expr]:
+    """Its operands, if it takes them as numbers."""
+    match node:
+        case ast.BinOp(left=left, right=right):
+            return [left, right]
+        case ast.Compare(left=left, ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_], comparators=rest):
+            return [left, *rest]
+        case ast.Call(args=args) if call_of(node)[0] in ("sum", "prod", "max", "min", "xor", "sorted"):
+            return args
+    return []
+
+
 def bits_of(node: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
     """The number and the place in each shift of `(a >> j) & (b >> k) & 1`."""
     parts = operands(node, ast.BitAnd)
     shifts = [(part.left, part.right) for part in parts if isinstance(part, ast.BinOp) and type(part.op) is ast.RShift]
-    return shifts if len(shifts) == len(parts) - 1 and "1" in map(ast.unparse, parts) else []
+    has_one = any(isinstance(part, ast.Constant) and part.value == 1 for part in parts)
+    return shifts if has_one and len(shifts) == len(parts) - 1 else []
+
+
+def without_if(node: ast.IfExp) -> ast.expr | None:
+    """The same condition by `and`, `or` and `not`, if a branch is a constant."""
+    denied = ast.UnaryOp(ast.Not(), node.test)
+    match node.body, node.orelse:
+        case ast.Constant(value=then), ast.Constant(value=otherwise) if bool(then) != bool(otherwise):
+            return node.test if then else denied
+        case ast.Constant(value=then), other:
+            return ast.BoolOp(ast.Or(), [node.test, other]) if then else ast.BoolOp(ast.And(), [denied, other])
+        case other, ast.Constant(value=otherwise):
+            return ast.BoolOp(ast.Or(), [denied, other]) if otherwise else ast.BoolOp(ast.And(), [node.test, other])
+    return None
 
 
 def halved(node: ast.expr) -> ast.expr | None:
