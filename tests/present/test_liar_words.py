@@ -94,7 +94,7 @@ def test_who_lies(lies, words):
     [
         ("knaves", "If A lies, this must be false. That rules out (knave, knave, knave), where it is true."),
         ("knaves", "If B is honest, this must be true. That rules out (knave, knight, knight), where it is false."),
-        ("one-liar", "S lies when the liar is 0; P lies when the liar is 1."),
+        ("one-liar", "S lies when the liar is S; P lies when the liar is P."),
         ("one-liar", "If S lies, this must be false. On being told that x + y is 4 or 8, S would know"),
         ("knew-it", "spades, S at the start would not have known that R did not know the rank"),
         ("bus", "Here the bus is the sum of the ages, and the age is the product of the ages."),

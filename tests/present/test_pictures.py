@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
+from children import HANG
 
 import hatopt
 from hatopt.api.inputs import opened
@@ -20,7 +21,7 @@ from hatopt.present.pictures.symbols import initials
 from hatopt.present.sweeps import Sweep
 
 
-def shown(source, time_limit=60, **params):
+def shown(source, time_limit=HANG, **params):
     given = opened(hatopt.solve(source, params, time_limit=time_limit, workers=1))
     return given.game, drawable(given.game, given.checked)
 
@@ -54,7 +55,8 @@ def assert_fits(picture):
 )
 def test_every_picture_of_a_built_in_game_fits_a_phone_and_the_column(name, params):
     # Any strategy must fit, so a search need not end.
-    for picture in instructive(*shown(name, time_limit=10, **params)):
+    limit = 3 if hatopt.load_game(name).rules.kind == "strategy" else HANG
+    for picture in instructive(*shown(name, time_limit=limit, **params)):
         assert_fits(picture)
 
 

@@ -114,6 +114,9 @@ def test_sight(n, sight, words):
         ("bells", "All know that no colour is worn by exactly 1 player."),
         ("muddy", "8 players are each muddy or clean."),
         ("muddy", "In fact P1, P2 and P3 are muddy; P4 to P8 are clean. Who knows, and when?"),
+        ("one-liar", "The liar is S or P."),
+        ("bus", "Stranger is told the bus, the age, and the number of ages."),
+        ("who-paid", "otherwise, exactly 1 of A, B and C knows the payer?"),
         ("knaves", "Whoever is a knave lies."),
     ],
 )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import cast
 
-from hatopt.present.nouns import hat_noun, indefinite, is_plural, state_words, with_article
+from hatopt.present.nouns import as_named, hat_noun, indefinite, is_plural, state_words, with_article
 from hatopt.present.phrases import counted, is_told, listing, numbered, seat_names
 from hatopt.present.readings.scope import Scope
 from hatopt.present.readings.texts import let_texts
@@ -94,7 +94,7 @@ def _colour_numbers(rules: Rules) -> Iterator[str]:
 
 
 def _unknowns(rules: Rules) -> Iterator[str]:
-    parts = (rules.parts[place] for place in rules.shown if place >= len(rules.players))
+    parts = (as_named(rules, place) for place in rules.shown if place >= len(rules.players))
     for kind, run in groupby(parts, described):
         first, *others = own = list(run)
         subject = listing(with_article(part.name) for part in own)

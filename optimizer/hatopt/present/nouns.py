@@ -1,9 +1,14 @@
 """What a game calls the thing that each player has, and its unknowns."""
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 
 from hatopt.present.phrases import listing
+from hatopt.rules import syntax
+from hatopt.rules.dialogue import liars
 from hatopt.rules.rules import Part, Rules
+from hatopt.rules.syntax import Node, const, negation
 
 _PAINT = re.compile(
     "red|blue|green|yellow|white|black|orange|purple|pink|brown|gr[ae]y|gold|silver|violet|cyan|magenta|teal|colou?r",
@@ -48,6 +53,19 @@ def indefinite(words: str) -> str:
 def with_article(name: str) -> str:
     """`the month`, but `x`."""
     return f"the {name}" if len(name) > 2 else name
+
+
+@lru_cache(maxsize=64)
+def as_named(rules: Rules, place: int) -> Part:
+    """That place of a deal. An unknown that only says who lies gets the players' names for its values."""
+    part, lying = rules.parts[place], liars(rules.script)
+    if not rules.hatless or part.labels or part.values or part.low or part.size > len(lying):
+        return part
+    names = []
+    for value in range(part.size):
+        picking = negation(negation(Node("compare", (syntax.place(place), const(value)), ("==",))))
+        names.append([rules.players[seat] for seat, lies in lying.items() if lies.tree == picking])
+    return replace(part, labels=tuple(own[0] for own in names)) if all(len(own) == 1 for own in names) else part
 
 
 def is_plural(unknown: Part) -> bool:

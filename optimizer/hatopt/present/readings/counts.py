@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hatopt.present.nouns import having
+from hatopt.present.phrases import listing
 from hatopt.present.readings.knowing import knowing
 from hatopt.present.readings.loops import Loop, loop_of
-from hatopt.present.readings.texts import call_of, is_condition
+from hatopt.present.readings.texts import call_of, is_condition, operands
 
 if TYPE_CHECKING:
     from hatopt.present.readings.reading import Reading
@@ -78,12 +79,22 @@ def count_clause(reading: "Reading", left: ast.expr, relation: str, right: ast.e
         return (
             f"{how_many} player {one}" if count == 1 else f"{how_many} players {counted_players(reading, left, True)}"
         )
+    if (parts := operands(left, ast.Add))[1:] and all(map(is_condition, parts)):
+        return _how_many_hold(reading, how_many, [reading.clause(part, inner=True) for part in parts], count)
     if name == "sum" and (loop := loop_of(reading, args[0])) and is_condition(loop.element):
         words = loop.inner.clause(loop.element, inner=True)
         if rest := _predicate(loop, words):
             return f"{how_many} {f'{loop.over} is' if count == 1 else f'{loop.plural} are'} {rest}"
         return f"for {how_many} of the {loop.plural}, {words}"
     return None
+
+
+def _how_many_hold(reading: "Reading", how_many: str, clauses: list[str], count: int) -> str:
+    """`exactly 1 of A, B and C knows the payer`, if the clauses differ only in their player."""
+    subjects, _, rests = zip(*(clause.partition(" ") for clause in clauses))
+    if count == 1 and len(set(rests)) == 1 and set(subjects) <= set(reading.rules.players):
+        return f"{how_many} of {listing(subjects)} {rests[0]}"
+    return f"{how_many} of these {'is' if count == 1 else 'are'} true ({'; '.join(clauses)})"
 
 
 def _subject(relation: str, count: int, players: int) -> str | None:

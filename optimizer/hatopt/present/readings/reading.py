@@ -4,14 +4,14 @@ import ast
 import re
 from dataclasses import replace
 
-from hatopt.present.nouns import having
+from hatopt.present.nouns import having, is_plural
 from hatopt.present.phrases import listing
 from hatopt.present.readings.counts import count_clause, counted_players, quantified
 from hatopt.present.readings.knowing import knowing, since
 from hatopt.present.readings.lists import choice_words, item_words, list_words, place_words
 from hatopt.present.readings.loops import loop_of, span_words
 from hatopt.present.readings.scope import Scope
-from hatopt.present.readings.texts import bits_of, call_of, halved, is_condition, operands, without_if
+from hatopt.present.readings.texts import bits_of, call_of, halved, is_condition, without_if
 from hatopt.rules.numbers import exact_text
 
 _RELATIONS: dict[type, tuple[str, str]] = {
@@ -121,6 +121,8 @@ class Reading(Scope):
 
     def _function(self, node: ast.expr, name: str, args: list[ast.expr]) -> str | None:
         match name, args:
+            case "len", [items] if (part := self.unknown(items)) and is_plural(part):
+                return f"the number of {part.name}"
             case "range", _ if span := span_words(self, node):
                 return f"the numbers {span}"
             case "abs", [ast.BinOp(left=left, op=ast.Sub(), right=right)]:
@@ -198,9 +200,6 @@ class Reading(Scope):
         if counting := count_clause(self, left, relation, right):
             return counting
         other = "0" if self.whole(right) == 0 else self.term(right, is_condition(right))
-        if (parts := operands(left, ast.Add))[1:] and all(map(is_condition, parts)):
-            clauses = "; ".join(self.clause(part, inner=True) for part in parts)
-            return f"the number of true statements among ({clauses}) {relation} {other}"
         return f"{self.term(left, is_condition(left))} {relation} {other}"
 
     def _is_fixed(self, node: ast.expr) -> bool:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from hatopt.present.nouns import hat_noun, with_article
+from hatopt.present.nouns import as_named, hat_noun, with_article
 from hatopt.present.readings.texts import (
     calculated_with,
     call_of,
@@ -116,7 +116,8 @@ class Scope:
 
     def unknown(self, node: ast.expr) -> Part | None:
         name = self.own_name(node)
-        return next((part for part in self.rules.unknowns if part.name == name), None)
+        places = enumerate(self.rules.unknowns, len(self.rules.players))
+        return next((as_named(self.rules, place) for place, part in places if part.name == name), None)
 
     def is_named_condition(self, node: ast.expr) -> bool:
         text = let_texts(self.rules).get(self.own_name(node) or "")

@@ -7,15 +7,13 @@ from itertools import groupby
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import hat_noun, having, is_plural, state_words, with_article
+from hatopt.present.nouns import as_named, hat_noun, having, is_plural, state_words, with_article
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed, is_told, listing, numbered, some
 from hatopt.present.statement_words import observation_words
-from hatopt.rules import syntax
-from hatopt.rules.dialogue import liars
 from hatopt.rules.rules import Deal, Label, Rules, observed_text
 from hatopt.rules.script import Observe
-from hatopt.rules.syntax import Expression, Node, const, negation, var
+from hatopt.rules.syntax import Expression, Node, var
 
 _MOST = 6
 _MOST_VIEWS = 4
@@ -72,13 +70,8 @@ def label_text(label: Label) -> str:
 
 
 def part_text(rules: Rules, place: int, held: int) -> str:
-    """What a deal holds in that place. A number that says who lies is given as that player's name."""
-    part = rules.parts[place]
-    if rules.hatless and not part.labels:
-        picking = negation(negation(Node("compare", (syntax.place(place), const(held)), ("==",))))
-        if len(seats := [seat for seat, lies in liars(rules.script).items() if lies.tree == picking]) == 1:
-            return rules.players[seats[0]]
-    return label_text(part.label(held))
+    """What a deal holds in that place."""
+    return label_text(as_named(rules, place).label(held))
 
 
 def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> list[str]:

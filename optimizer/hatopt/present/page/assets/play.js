@@ -61,9 +61,9 @@ function anotherDeal(game, old) {
   return pick([...byOutcome.values()]) ?? old;
 }
 
-function addCard(list, seat, noun) {
+function addCard(list, seat, { noun, badges }) {
   const card = add(list, "li");
-  const hat = addHat(card);
+  const hat = addHat(card, badges);
   const choice = add(add(card, "label", {}, seat.name), "select", { "aria-label": `${seat.name}'s ${noun}`, autocomplete: "off" });
   for (const [value, name] of seat.hats) add(choice, "option", { value }, name);
   if (seat.rule) add(card, "p", { class: "rule" }, `“${seat.rule}”`);
@@ -73,7 +73,7 @@ function addCard(list, seat, noun) {
 
 function startPlay(panel) {
   const game = dataOf(panel);
-  const cards = game.seats.map((seat) => addCard(panel.querySelector(".seats"), seat, game.noun));
+  const cards = game.seats.map((seat) => addCard(panel.querySelector(".seats"), seat, game));
   const names = game.seats.map((seat) => new Map(seat.hats));
   const state = { deal: game.start?.split(" ") ?? dealBy(game, (deals) => deals[1] ?? deals[0]) };
 
