@@ -199,6 +199,7 @@ def test_each_change_keeps_the_view_in_every_deal():
         ("game-show", None, "the only other hat for P2 would give (red, white, white), which fell at turn 1."),
         ("game-show-3", None, "on seeing red on neither P3 nor P4"),
         ("bus", None, "would not know the age: it is 36 in (1, 6, 6), but 48 in"),
+        ("birthday", None, "would not know the month and day: (July, 14) and (August, 14) both fit."),
         ("stamps", None, "From four red stamps and four green, two are stuck on each of three foreheads."),
         ("one-liar", None, "No deal in which P lies is ruled out."),
     ],

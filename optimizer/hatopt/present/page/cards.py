@@ -17,7 +17,7 @@ from hatopt.present.nouns import hat_noun
 from hatopt.present.outcomes import outcome_words
 from hatopt.present.phrases import listing
 from hatopt.present.pictures.paints import hat_color
-from hatopt.present.reasoning.names import is_worn
+from hatopt.present.reasoning.names import is_worn, step_noun
 from hatopt.present.replay import Replay
 from hatopt.present.rules.groups import by_seat
 from hatopt.present.rules.telling import Telling, of_another
@@ -66,6 +66,7 @@ def deduction_cards(game: Game, knowing_turns: Array) -> Json:
     return {
         "kind": "deduction",
         "noun": hat_noun(game.rules),
+        "step": "in round" if step_noun(game) == "round" else "at turn",
         "badges": not is_worn(game),
         "blocks": [{"seats": list(range(game.n)), "says": says}],
         "start": _key(game.rules.actual) if game.rules.actual else None,

@@ -14,7 +14,7 @@ from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Rules
 from hatopt.verifier.entry import Checked
 
-_PROOF_LABELS = ("Value", "Bound", "Why", "Status", "Yours", "The best")
+_PROOF_LABELS = ("Value", "Bound", "Why", "Status", "Coins", "Yours", "The best")
 
 Passages = list[tuple[str, list[str]]]
 """Headings, each with its paragraphs."""

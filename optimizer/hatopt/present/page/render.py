@@ -44,5 +44,6 @@ def _digest(text: str) -> str:
 
 
 def _prose(text: str) -> Markup:
-    """Escaped text, with what is between backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+    """Escaped text, with what is between backticks set as code, and the items of a list set apart."""
+    html = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text))))
+    return Markup(re.sub(r"(?m)^ *- .*", r'<span class="item">\g<0></span>', html))

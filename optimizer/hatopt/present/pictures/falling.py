@@ -11,6 +11,7 @@ from hatopt.present.pictures.paints import hat_color
 from hatopt.present.pictures.picture import Picture, Sheet
 from hatopt.present.pictures.style import INK, LINE, label, write
 from hatopt.present.pictures.symbols import hat_key, hat_symbol
+from hatopt.present.reasoning.names import step_noun
 from hatopt.rules.rules import Deal, Rules
 
 _MOST_DEALS = 64
@@ -24,20 +25,21 @@ _CELL, _GAP = 0.21, 0.13
 def _label(story: Story, step: StoryStep) -> str:
     """What happens at the step. With no actual deal to follow, that is who knows in how many deals."""
     game, seats = story.game, sorted(step.named or step.speakers)
+    name = f"{step_noun(game).capitalize()} {step.number}"
     effect = f"{_count(step.fallen)} out, {_count(step.left)} left"
     if game.rules.kind == "dialogue":
-        return f"Statement {step.number}: {effect}"
+        return f"{name}: {effect}"
     several = len(seats) > 1
     who = label(seat_names(game.players, seats)) if len(seats) <= 3 else f"{len(seats)} players"
     if story.actual:
         verb = ("knows", "know") if step.named else ("passes", "pass")
-        return f"Turn {step.number}: {'all' if several and len(seats) == game.n else who} {verb[several]}. {effect}"
+        return f"{name}: {'all' if several and len(seats) == game.n else who} {verb[several]}. {effect}"
     if not step.fallen:
-        return f"Turn {step.number}: {'nobody knows' if several else f'{who} passes'}. {effect}"
+        return f"{name}: {'nobody knows' if several else f'{who} passes'}. {effect}"
     where = (
         f"{_counted(step.fallen, step.unit)}, leaving {_count(step.left)}" if step.left else f"every {step.unit} left"
     )
-    return f"Turn {step.number}: {'somebody' if several else who} knows in {where}"
+    return f"{name}: {'somebody' if several else who} knows in {where}"
 
 
 def _count(count: int) -> str:
@@ -51,8 +53,11 @@ def _counted(count: int, noun: str) -> str:
 def _scope(story: Story) -> str:
     if story.game.rules.kind == "dialogue":
         return "that each statement rules out" + ("" if story.up_to is None else f", among those up to {story.up_to}")
+    noun = step_noun(story.game)
     return (
-        "that each turn of the actual deal rules out" if story.actual else "in which somebody first knows at each turn"
+        f"that each {noun} of the actual deal rules out"
+        if story.actual
+        else f"in which somebody first knows, by {noun}"
     )
 
 

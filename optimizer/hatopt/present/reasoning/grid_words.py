@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from hatopt.deduction.stories.story import Story
-from hatopt.present.reasoning.names import part_text
+from hatopt.present.reasoning.names import part_text, step_noun
 from hatopt.rules.rules import Deal, Rules
 
 LEFT = "fits"
@@ -42,7 +42,7 @@ def _struck_grids(story: Story) -> Iterator[Grid]:
     if not rules.unknowns or story.game.deals_at_most > _MOST_DEALS or not any(story.falls.values()):
         return
     marks = {deal: f"#{number}" if number else LEFT for deal, number in story.falls.items()}
-    step, first = "turn" if rules.kind == "turns" else "statement", min(filter(None, story.falls.values()))
+    step, first = step_noun(story.game), min(filter(None, story.falls.values()))
     for caption, rows in grids(rules, marks, _MOST_ROWS, _MOST_COLUMNS):
         yield f"{caption} #{first} means struck out by {step} {first}.", rows
 

@@ -8,7 +8,7 @@ from functools import reduce
 from hatopt.deduction.stories.story import Families, Ground, Misfits, Sign, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.nouns import hat_noun, having, with_article
+from hatopt.present.nouns import hat_noun, having, secret_words, with_article
 from hatopt.present.phrases import abridged, counted, listing, some
 from hatopt.present.readings.texts import is_talk
 from hatopt.present.reasoning.names import (
@@ -75,6 +75,8 @@ def _two_values(game: Game, said: Step, ground: Ground) -> str | None:
     about = speech.said if (speech := speech_of(said)) else statement(said)
     question = reduce(lambda node, place: node.args[place], ground.path, about.tree)
     if question.op != "knows_value" or is_talk(term := question.args[1]):
+        return None
+    if known_words(game.rules, said, ground.seat, ground.path) == secret_words(game.rules):
         return None
     with suppress(InputError):
         value = evaluate.function(replace(about, tree=term))

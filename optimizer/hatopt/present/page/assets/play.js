@@ -35,7 +35,7 @@ function marksOf(deal, answers) {
 function outcome(game, deal, answers) {
   const given = answers.filter((answer) => answer !== null);
   if (game.kind === "deduction") {
-    return given.length ? `Somebody first knows at turn ${Math.min(...given)}` : "Nobody ever knows";
+    return given.length ? `Somebody first knows ${game.step} ${Math.min(...given)}` : "Nobody ever knows";
   }
   const right = answers.filter((answer, seat) => answer === deal[seat]).length;
   return `The team ${game.outcomes[(game.byTally ? [right, given.length - right] : deal).join(" ")]}`;
@@ -79,7 +79,7 @@ function startPlay(panel) {
 
   function speech(seat, hat, answer, word) {
     if (answer === null) return ["", game.kind === "deduction" ? "Is never certain, so stays silent" : "So passes"];
-    if (game.kind === "deduction") return ["right", `Is certain at turn ${answer}, so says ${names[seat].get(hat)}`];
+    if (game.kind === "deduction") return ["right", `Is certain ${game.step} ${answer}, so says ${names[seat].get(hat)}`];
     if (game.kind === "actions") return ["", `So says ${word}`];
     return answer === hat ? ["right", `So says ${word}: right`] : ["wrong", `So says ${word}: wrong`];
   }

@@ -1,3 +1,6 @@
+/** In a larger team the hats are drawn small, and the words below them say what the player sees. */
+const MOST_LABELLED = 32;
+
 /** Sets text in which what is between backticks is code. */
 function addProse(parent, tag, text) {
   const element = add(parent, tag, { class: "prose" });
@@ -10,6 +13,7 @@ function startSeat(panel) {
   const [choice, heads, known, ask, options, reply, onward] = ["select", ".heads", ".known", ".ask", ".options", ".reply", ".onward"].map(
     (name) => panel.querySelector(name),
   );
+  const isCrowd = heads.classList.toggle("crowd", game.players.length > MOST_LABELLED);
   const state = { place: 0, dealt: 0, asked: 0, chosen: null };
   const own = () => game.seats[state.place];
   const hand = () => own().hands[state.dealt % own().hands.length];
@@ -21,8 +25,10 @@ function startSeat(panel) {
       const [mine, seen] = [seat === own().seat, all || own().sees.includes(seat)];
       const head = add(heads, "li", mine ? { class: "mine" } : {});
       set(addHat(head, game.badges), seen ? { fill: paint } : { class: "hidden" });
-      add(head, "strong", {}, mine ? `${game.players[seat]} (you)` : game.players[seat]);
-      add(head, "span", {}, seen ? name : "?");
+      const label = isCrowd && !mine ? { class: "unseen" } : {};
+      add(head, "strong", label, mine ? `${game.players[seat]} (you)` : game.players[seat]);
+      add(head, "span", label, seen ? name : "?");
+      head.title = `${game.players[seat]}: ${seen ? name : "?"}`;
     });
   }
 
