@@ -67,7 +67,7 @@ def test_game_show(cli):
     assert result["deals_left"] == [7, 6, 4, 0]
     assert result["first_to_know"] == {"P1": "1/10", "P2": "3/10", "P3": "3/5"}
     assert result["game"]["colors"] == ["red", "white"]
-    assert "The 7 possible deals fall, turn by turn as all pass, to 6, 4 and 0" in cli("solve game-show").words
+    assert "The 7 possible deals fall, as all pass, to 6, 4 and 0" in cli("solve game-show").words
 
 
 @pytest.mark.parametrize("engine", ["cpsat", "sat", "enumerate"])

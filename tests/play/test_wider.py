@@ -115,7 +115,7 @@ def test_a_function_is_told_and_no_dummy_hat_is_shown():
     with pytest.raises(hatopt.InputError, match="`told` must be keyword-only"):
         evaluate(SECRET, lambda me, seen, heard, told: 1)
     asked = question(hatopt.load_game(SECRET).rules)
-    for words in "no hats", "x is from 1 to 4; coin is heads or tails", "A is told x and coin", "when `guess == x`":
+    for words in "x is a whole number from 1 to 4. The coin is heads", "A is told x and the coin", "their answer is x":
         assert words in asked
     assert "sees" not in asked
 

@@ -200,8 +200,7 @@ def test_wishes_are_not_hats():
 
 
 def test_a_text_is_filled_in_with_the_params():
-    rules = hatopt.load_game("game-show", {"w": 3}).rules
-    assert heading(rules) == "A game show with 3 red hats and 3 white"
+    assert heading(hatopt.load_game("levine", {"h": 4}).rules).startswith("Two stacks of 4 hats")
     assert description(hatopt.load_game("muddy", {"k": 5}).rules).startswith("Of 8 children, 5 have mud")
 
 
@@ -211,6 +210,10 @@ def test_a_text_that_gives_the_old_number_is_left_out(white, kept):
     keys = hatopt.load_game("game-show").keys | texts
     assert [key in hatopt.load_game(keys, {"w": white}).keys for key in texts] == [kept, kept]
     assert "description" in hatopt.load_game(keys, {"r": 4}).keys
+
+
+def test_a_bag_with_three_white_hats_is_not_said_to_have_two():
+    assert "two white" not in hatopt.explain("game-show", {"w": 3})
 
 
 def test_a_heading_has_just_the_params_that_its_text_names():

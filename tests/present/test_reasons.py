@@ -141,7 +141,8 @@ def test_models(model):
     if game.rules.shared_coins:
         assert Fraction(re.search(r"(?:exactly|at least|score is) ([\d/]+)", text)[1]) == result.value
     elif game.script.acts:
-        score = Fraction(re.search(r"So the score is (\S+)\.", text)[1])
+        outcome = re.search(r"So the team (?:scores )?(\S+)\.$", text)[1]
+        score = Fraction({"wins": 1, "loses": 0}.get(outcome, outcome))
         assert score == result.value if game.rules.objective == "worst" else score >= result.value
     elif game.deals_at_most <= 4096:
         check_worked_deal(game, result.plan, text)

@@ -97,7 +97,10 @@ def follow_bet(text, me, group, seen):
         total = reduce(xor, (numbers[seat] for seat, hat in seen.items() if hat), 0)
         if "If that gives 0, guess blue; if it gives your own number, guess red; otherwise pass." in text:
             return 1 if total == 0 else 0 if total == numbers[me] else None
-        if "If the result goes up, odd numbers guess blue and even numbers red. If it goes down" in text:
+        if (
+            "If that makes it larger, guess blue if your number is odd and red if it is even. If it makes it smaller"
+            in text
+        ):
             totals = [total, total ^ numbers[me]]
             return totals.index(max(totals) if 0 in totals or numbers[me] % 2 else min(totals))
         values = re.split(EITHER, re.search(r"blue hats is not (.+?)\.", text)[1])
@@ -107,6 +110,7 @@ def follow_bet(text, me, group, seen):
 
 def follow(text, me, group, seen, heard):
     """One group's sentences. `seen` and `heard` hold only what the words leave to be counted."""
+    text = re.sub(r"^Sit round a table, so that P1 is next after P\d+\. ", "", text)
     place = (sorted(group) if "seat order" in text else group).index(me)
     if text.startswith(("Read the hats", "Take the numbers")):
         return follow_bet(text, me, sorted(group) if "seat order" in text else group, seen)
@@ -124,7 +128,9 @@ def follow(text, me, group, seen, heard):
     if m := re.match(r"The first to speak says blue on seeing an (odd|even) number of blue hats", text):
         rest = [(heard | seen)[seat] for seat in group[1:] if seat != me]
         return ((m[1] == "even") + sum(rest) + (heard[group[0]] if place else 0)) % 2
-    if m := re.search(r"(?:a multiple of|remainder (\d) on division by) (\d)\. For the hats behind you", text):
+    if m := re.search(
+        r"(?:a multiple of|remainder (\d) on division by) (\d)\. For those who have already spoken", text
+    ):
         return (int(m[1] or 0) - sum((heard | seen).values())) % int(m[2])
     if re.match(r"P\d+ says", text):
         for who, answer, facts in re.findall(r"P(\d+) says (\w+)(?: if (.+?))?\.", text):
@@ -352,7 +358,7 @@ ADVERSARY = {"mode": "strategy", "players": 3, "colors": 2, "objective": "worst"
 def test_a_bound_that_coins_might_beat_says_so(cli, keys, said):
     Path("g.toml").write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in (ADVERSARY | keys).items()))
     texts = [cli("solve g.toml -o a.json").words, cli("explain a.json").words, hatopt.report("a.json")]
-    assert ["This limit is for plans without" in text for text in texts] == [said] * 3
+    assert [bool(re.search("Tossing coins cannot|for rules without coins", text)) for text in texts] == [said] * 3
 
 
 @pytest.mark.slow

@@ -20,13 +20,31 @@ _CHECKS: dict[type[Certificate], str] = {
     kinds.Replies: f"{_SEARCH}, in which the last player replies as well as possible to each plan of the others",
     kinds.Norms: f"{_SEARCH}, in which one player replies as well as possible to each promising plan of the other",
 }
+_COVERING = (
+    "Every won deal is one hat away from a lost one. The search spreads fewer lost deals over halves, quarters and ever "
+    "smaller parts of all the deals, and each way leaves too few next to some deal."
+)
+_IDEAS: dict[type[Certificate], str] = {
+    kinds.Signals: "That player takes one option in each view, and it suits only so many deals, whatever the others do.",
+    kinds.Sight: "A player who sees nobody or is seen by nobody cannot help, nor with three colours one who has a single "
+    "neighbour. Each group that is left falls to counting, the local lemma or a search of its own.",
+    kinds.Refuges: "The adversary gives some players hats with which they are wrong in most of their views, and keeps to "
+    "those views. Whichever views that leaves, all the others can be wrong as well.",
+    kinds.Entropy: "Where everybody is right, each hat follows from those that its wearer sees, which limits how many such "
+    "deals there can be.",
+    kinds.Squares: "Each won deal is credited to one player who is right in it, and the squares are in those credits.",
+    kinds.Hints: "Any plan can still be played there, and those players may answer knowing the whole deal, so it can only help.",
+    kinds.Subcubes: _COVERING,
+    kinds.EvenSubcubes: _COVERING,
+}
 
 
 def search_words(game: Game, certificate: Certificate, claim: str, brief: bool) -> str:
     """That the claim rests on a computation, which the verifier checked."""
     size = None if brief else _size(certificate)
     checked = f"The verifier checked all {size}." if size and not size.startswith("1 ") else "The verifier checked it."
-    return f"No short reason was found. A computer showed that {claim}, by {_check(game, certificate)}. {checked}"
+    shown = f"No short reason was found. A computer showed that {claim}, by {_check(game, certificate)}."
+    return " ".join(filter(None, [shown, None if brief else _IDEAS.get(type(certificate)), checked]))
 
 
 def _check(game: Game, certificate: Certificate) -> str:

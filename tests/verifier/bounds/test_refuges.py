@@ -65,12 +65,12 @@ def test_the_bound_of_gadouleau_and_georgiou(few, many):
 def test_solve_proves_and_explains_it():
     result = hatopt.solve(house()[0], time_limit=HANG)
     assert (result.value, result.status, result.certificate["kind"]) == (0, "proved", "refuges")
-    assert "Some way always remains" in " ".join(str(hatopt.explain(result)).split())
+    assert "The adversary gives some players hats" in " ".join(str(hatopt.explain(result)).split())
 
 
 def test_listed_refuges_are_explained():
     result = hatopt.load_result(Path(__file__).parents[2] / "stored" / "format-1" / "refuges.json")
-    assert "of those ways in which no such guess is right" in " ".join(str(hatopt.explain(result)).split())
+    assert "all the others can be wrong as well" in " ".join(str(hatopt.explain(result)).split())
 
 
 def first(proof):
