@@ -12,6 +12,7 @@ import networkx as nx
 import pytest
 from children import HANG
 from provers import certificate
+from test_sight import masks, wins
 
 import hatopt
 from hatopt.provers.refuges import attempts, loss, search, searchable
@@ -20,7 +21,6 @@ from hatopt.studies.graph_results import graph_game
 from hatopt.verifier.bounds.refuges_search import GapSearch
 from hatopt.verifier.bounds.symmetries import reached
 from hatopt.verifier.entry import Audit, Rejected
-from tests.verifier.bounds.test_sight import masks, wins
 
 HOUSE = masks(nx.house_graph())
 
