@@ -152,7 +152,7 @@ def test_the_games_own_words_are_used():
 def test_a_turn_is_labelled_with_what_happens_at_it(kind):
     words = texts(choose(*shown("game-show"), kind))
     assert {"Turn 1: P1 knows in 1 deal, leaving 6", "Turn 3: P3 knows in every deal left"} <= set(words)
-    assert "Turn 2: C knows. 2 out, 2 left" in texts(choose(*shown("wall"), kind))
+    assert "Round 2: C knows. 2 out, 2 left" in texts(choose(*shown("wall"), kind))
 
 
 def test_small_deals_do_not_end_on_nothing_left():
