@@ -37,6 +37,7 @@ class Situation(NamedTuple):
         return seen + (f"|{known}" if known else "") + (f";{observed}" if observed else "")
 
 
+@lru_cache(maxsize=4096)
 def option_word(value: Value) -> str:
     """How a table names it: `2`, `1/2`, `(0,1)` or `pass`."""
     return "pass" if value is None else observed_text(value)
