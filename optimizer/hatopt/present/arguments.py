@@ -19,7 +19,7 @@ from hatopt.present.lost_deal_words import (
 from hatopt.present.luck_words import averaging_words, first_speaker_words
 from hatopt.present.numbers import exact
 from hatopt.present.outcomes import achievement_words, is_won_or_lost
-from hatopt.present.phrases import counted, some
+from hatopt.present.phrases import capitalized, counted, some
 from hatopt.present.price_words import hall_words, levels_words
 from hatopt.present.search_words import search_words
 from hatopt.results.kinds import StrategyResult
@@ -45,7 +45,7 @@ def argument(game: Game, checked: Checked[StrategyResult], rule: str = "this rul
     result, why = checked.result, reason(game, checked, brief=False)
     if result.value is None or result.status == "proved":
         return why
-    reached = f"{rule[0].upper()}{rule[1:]} {achievement_words(game.rules, result.value, result.bound)}."
+    reached = f"{capitalized(rule)} {achievement_words(game.rules, result.value, result.bound)}."
     if result.status == "solver-optimal":
         return f"{why}\n{reached} A solver reports that nothing beats it, but left no proof for the verifier to check."
     return f"{why}\n{reached} Nothing here shows that it is the best: a better plan may exist."

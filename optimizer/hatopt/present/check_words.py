@@ -6,7 +6,7 @@ from itertools import groupby
 
 from hatopt.deduction.named_deals import as_deal
 from hatopt.game.game import Game
-from hatopt.present.phrases import abridged, counted, paragraph, printable, some
+from hatopt.present.phrases import abridged, capitalized, counted, paragraph, printable, some
 from hatopt.present.question import heading
 from hatopt.present.solutions import failure_words
 from hatopt.present.statement_words import statement_words
@@ -138,4 +138,4 @@ def _entries(lines: Sequence[str]) -> Iterator[str]:
 def _repair(game: Game, repair: Repair) -> str:
     count = counted(repair.solution_count, "solution")
     left = count if repair.solution is None else f"one solution, {_deal(game, repair.solution)}"
-    return f"{repair.change[0].upper()}{repair.change[1:]}. That leaves {left}."
+    return f"{capitalized(repair.change)}. That leaves {left}."

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import cast
 
 from hatopt.present.nouns import as_named, hat_noun, indefinite, is_plural, state_words, with_article
-from hatopt.present.phrases import counted, is_told, listing, numbered, seat_names
+from hatopt.present.phrases import capitalized, counted, is_told, listing, numbered, seat_names
 from hatopt.present.readings.scope import Scope
 from hatopt.present.readings.texts import let_texts
 from hatopt.present.sight_words import sight_words
@@ -100,7 +100,7 @@ def _unknowns(rules: Rules) -> Iterator[str]:
         subject = listing(with_article(part.name) for part in own)
         verb = "are each" if others else "are" if is_plural(first) else "is"
         sentence = f"{subject} {verb} {'a whole number ' if kind.startswith('from ') else ''}{kind}."
-        yield f"T{sentence[1:]}" if len(first.name) > 2 else sentence
+        yield capitalized(sentence) if len(first.name) > 2 else sentence
     if rules.unknowns and _is_random(rules):
         yield "Every value is equally likely."
 

@@ -13,7 +13,6 @@ from hatopt.present.move_views import (
     for_move,
     item_name,
     item_noun,
-    ordinal,
     owned,
     piece_of,
     seats_on,
@@ -21,7 +20,7 @@ from hatopt.present.move_views import (
     seen_words,
     taken_words,
 )
-from hatopt.present.phrases import counted, listing
+from hatopt.present.phrases import capitalized, counted, listing, ordinal, parity
 from hatopt.present.rules.terms import XOR
 from hatopt.strategies.move_formulas import Always, Comparison, Formula, Group, Total, is_copy
 from hatopt.strategies.move_terms import Known, Source, Term, sources_of
@@ -38,7 +37,7 @@ def doing(choice: Choice, option: str) -> str:
 def sentence(words: str) -> str:
     """The puzzle's own names keep their case."""
     plain = words.split()[0] in ("the", "you", "your", "what", "choose", "say", "pass", "pass,")
-    return f"{words[0].upper() if plain else words[0]}{words[1:]}."
+    return f"{capitalized(words) if plain else words}."
 
 
 class FormulaWords:
@@ -246,7 +245,7 @@ class FormulaWords:
             if len(formula.within or ()) == 2:
                 total -= formula.constant
                 sums = f"{' + '.join(numbers)} = {total}, which" if numbers[1:] else "That"
-                return [*lines, f"{sums} is {'odd' if total % 2 else 'even'}."]
+                return [*lines, f"{sums} is {parity(total)}."]
             wrap = "" if total == formula.wrapped(total) else f", which comes round to {formula.wrapped(total)}"
             lines.append(f"{_signed(numbers, formula, ' + ', ' - ')} = {total}{wrap}.")
         return lines

@@ -11,13 +11,11 @@ from hatopt.game.game import Game
 from hatopt.present.move_values import Words, option_names, spelt, value_words
 from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_truth
-from hatopt.present.phrases import counted
+from hatopt.present.phrases import counted, ordinal
 from hatopt.rules.names import spelling
 from hatopt.rules.rules import Part
 from hatopt.rules.script import Act, Sharing
 from hatopt.strategies.move_terms import Source, sources_of, written_parts
-
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 class Clue(NamedTuple):
@@ -37,13 +35,6 @@ class Clue(NamedTuple):
 
 def in_round(act: Act | None) -> str:
     return f" in round {act.round}" if act and act.round else ""
-
-
-def ordinal(place: int) -> str:
-    """For a place from 0."""
-    if (number := place + 1) <= len(_ORDINALS):
-        return _ORDINALS[place]
-    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def piece_of(piece: str, whole: str) -> str:

@@ -8,11 +8,14 @@ from hatopt.game.game import Game
 from hatopt.present.move_formula_words import doing, sentence
 from hatopt.present.move_rules import Aim, Stated, stated
 from hatopt.present.move_values import Words, spelt
-from hatopt.present.move_views import Clue, clues_of, for_move, item_name, item_noun, ordinal, taken_words
+from hatopt.present.move_views import Clue, clues_of, for_move, item_name, item_noun, taken_words
 from hatopt.present.numbers import readable
 from hatopt.present.outcomes import is_won_or_lost
-from hatopt.present.phrases import abridged, counted, listing, seat_names
-from hatopt.present.rules.terms import EXPORT
+from hatopt.present.phrases import abridged, listing, ordinal, seat_names
+from hatopt.present.rules.terms import (
+    EXPORT_TABLE,
+    long_table_words,
+)
 from hatopt.strategies.kinds import Moves
 from hatopt.strategies.move_formulas import Group
 
@@ -23,7 +26,6 @@ _ALL_ROWS = 128
 _MOST_RULES = 24
 _MOST_READ = 20_000
 """The most situations of a table in which a pattern is looked for."""
-_EXPORT = f"{EXPORT} table` writes"
 
 Columns = dict[Clue, list[Words]]
 """Each clue's value in each situation."""
@@ -49,7 +51,7 @@ def plan_words(game: Game, plan: Moves) -> str:
     ]
     if any("the next player" in part or "the previous player" in part or "the player " in part for part in parts):
         parts.insert(0, f"The players sit in a ring, so that {game.players[0]} is next after {game.players[-1]}.")
-    return "\n".join(abridged(parts, _MOST_RULES, f"And {{}} more, which {_EXPORT} out."))
+    return "\n".join(abridged(parts, _MOST_RULES, f"And {{}} more, which {EXPORT_TABLE} writes out."))
 
 
 def aim_words(said: Stated, choice: Choice) -> str:
@@ -81,7 +83,7 @@ def _table(said: Stated, group: Group, room: int) -> tuple[tuple[str, ...], int]
     """A line for each option if there is room for the rows, and how much room that takes."""
     game, found = said.plan.plays.game, said.trace.situations
     if (size := sum(len(found[choice.number].each) for choice in group)) > _MOST_READ:
-        return (f"A table of {counted(size, 'row')}; {_EXPORT} it out.",), 0
+        return (long_table_words(size),), 0
     rows = [(choice, *row) for choice in group for row in said.plan.table(choice).items()]
     known = [clues_of(game, choice, situation) for choice, situation, _ in rows]
     clues = dict.fromkeys(clue for own in known for clue in own)
@@ -92,8 +94,7 @@ def _table(said: Stated, group: Group, room: int) -> tuple[tuple[str, ...], int]
     if taken in needed.values():
         return (sentence(doing(group[0], next(iter(needed)).name)),), 0
     if len(table := dict(zip(zip(*needed.values()), taken))) > room:
-        by = listing(clue.name for clue in needed)
-        return (f"A table of {counted(len(table), 'row')}, by {by}; {_EXPORT} it out.",), 0
+        return (long_table_words(len(table), by=listing(clue.name for clue in needed)),), 0
     conditions = defaultdict[Words, list[str]](list)
     for condition, option in _conditions(list(needed), table):
         conditions[option].append(condition)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from hatopt.present.phrases import listing
+from hatopt.present.phrases import listing, plural_of
 from hatopt.rules import syntax
 from hatopt.rules.dialogue import liars
 from hatopt.rules.rules import Part, Rules
@@ -78,8 +78,7 @@ def secret_words(rules: Rules, spoken: bool = False) -> str:
     parts = [rules.parts[place] for place in rules.shown if place >= len(rules.players)]
     names = [part.name for part in parts]
     if not rules.hatless:
-        noun = hat_noun(rules)
-        return listing([f"the {noun}{'es' if noun.endswith(('s', 'sh', 'ch')) else 's'}", *map(with_article, names)])
+        return listing([f"the {plural_of(hat_noun(rules))}", *map(with_article, names)])
     if spoken and parts[1:] and not any(len(part.name) > 2 or part.labels or part.tuples for part in parts):
         return "the numbers"
     return f"the {listing(names)}" if all(len(name) > 2 for name in names) else listing(map(with_article, names))

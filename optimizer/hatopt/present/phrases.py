@@ -9,6 +9,7 @@ from hatopt.present.numbers import decimal, readable, short_form
 from hatopt.rules.numbers import Number, size_text
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CONVERTED = re.compile(rf"(?i)[-+.($]?\d[-+\d\s/.,:%e)]*([ap]m)?|true|false|{_MONTH}[- /]?\d+|\d+[- /]?{_MONTH}")
@@ -35,9 +36,28 @@ def bracketed(items: Iterable[object], gap: str = ", ") -> str:
     return f"({gap.join(words)})"
 
 
+def plural_of(noun: str) -> str:
+    return f"{noun}es" if noun.endswith(("s", "sh", "ch")) else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
-    return f"{size_text(count)} {noun if count == 1 else plural}"
+    return f"{size_text(count)} {noun if count == 1 else plural_of(noun)}"
+
+
+def ordinal(place: int) -> str:
+    """For a place from 0."""
+    if (number := place + 1) <= len(_ORDINALS):
+        return _ORDINALS[place]
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def parity(number: int) -> str:
+    return "odd" if number % 2 else "even"
+
+
+def capitalized(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names among the words as they are."""
+    return words[:1].upper() + words[1:]
 
 
 def amount(number: Number, *rivals: Number | None) -> str:

@@ -7,7 +7,10 @@ from hatopt.game.game import Game
 from hatopt.present.outcomes import achievement_words
 from hatopt.present.phrases import paragraph
 from hatopt.present.rules.groups import tellings
-from hatopt.present.rules.terms import EXPORT, XOR
+from hatopt.present.rules.terms import (
+    XOR,
+    is_whole,
+)
 from hatopt.present.strategy_words import strategy_words
 from hatopt.strategies.alternatives import Alternative
 from hatopt.strategies.kinds import Mixture, Moves, Rule, Strategy
@@ -19,7 +22,7 @@ def is_short(game: Game, strategy: Strategy) -> bool:
     """Whether it is simple, and its words are few but for the rows of a rule's small tables."""
     words = strategy_words(game, strategy)
     if isinstance(strategy, Mixture | Moves):
-        simple = EXPORT not in words
+        simple = is_whole(words)
     else:
         simple = all(group.is_simple for group in tellings(game, strategy))
     rows = words.count("\n- ") if isinstance(strategy, Rule) else 0

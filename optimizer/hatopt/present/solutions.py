@@ -14,8 +14,9 @@ from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import abridged, listing
 from hatopt.present.readings.reading import Reading
 from hatopt.present.readings.texts import call_of, is_talk, let_texts
-from hatopt.present.reasoning.names import counts_text, deal_words, value_text
+from hatopt.present.reasoning.names import counts_text, deal_words
 from hatopt.present.statement_words import statement
+from hatopt.present.values import value_text
 from hatopt.results.counted import classes_of, deals_with
 from hatopt.results.kinds import DialogueResult
 from hatopt.rules import syntax

@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hatopt.expressions.evaluate import Value
+from hatopt.game.game import Game
 from hatopt.present.nouns import is_plural
-from hatopt.present.phrases import abridged, counted, is_told, listing, seat_names
+from hatopt.present.phrases import abridged, capitalized, counted, is_told, listing, seat_names
 from hatopt.present.readings.knowing import knower, known, question_at
 from hatopt.present.readings.reading import Reading
 from hatopt.present.readings.texts import call_of, is_condition, let_texts, needs_context, parsed
+from hatopt.present.values import value_text
 from hatopt.rules.dialogue import blocks, liars, speech_of
 from hatopt.rules.rules import Rules
 from hatopt.rules.script import Assert, Observe, Step
-from hatopt.rules.syntax import Expression
+from hatopt.rules.syntax import Expression, Node
 
 _MOST_LIARS = 8
 
@@ -45,18 +48,20 @@ def known_words(rules: Rules, step: Step, seat: int, path: tuple[int, ...]) -> s
     return f"what `{statement(step).text}` asks"
 
 
-def observation_words(rules: Rules, seat: int, observed: Expression, value: object, values: list[str]) -> str:
-    """`that x is 3`. `values` are the words for the value, or for each part of a tuple."""
-    reading = Reading(rules, observed.text, me=seat)
+def observation_words(game: Game, seat: int, observed: Expression | None, value: Value) -> str:
+    """What follows "is told": `that x is 3`, or `nothing`."""
+    if observed is None or value is None:
+        return "nothing"
+    reading = Reading(game.rules, observed.text, me=seat)
     tree = reading.tree
-    parts = [(tree, value, values[0])]
-    if isinstance(tree, ast.Tuple) and isinstance(value, tuple) and len(values) > 1:
-        parts = list(zip(tree.elts, value, values))
+    parts: list[tuple[ast.expr, Node, Value]] = [(tree, observed.tree, value)]
+    if isinstance(tree, ast.Tuple) and observed.tree.op == "tuple" and isinstance(value, tuple) and len(value) > 1:
+        parts = list(zip(tree.elts, observed.tree.args, value))
     return "that " + listing(
         reading.clause(part, bool(own), True)
         if is_condition(part)
-        else f"{reading.term(part)} {_be(reading, part)} {words}"
-        for part, own, words in parts
+        else f"{reading.term(part)} {_be(reading, part)} {value_text(game, node, own)}"
+        for part, node, own in parts
     )
 
 
@@ -86,16 +91,16 @@ def statement_words(rules: Rules, step: Step, spoken: bool = False) -> str:
         seat = speaker
     name, words = rules.players[seat], replace(reading, speaker=seat).clause(tree)
     if spoken:
-        return f"{name}: {_capitalized(rules, words)}"
+        return f"{name}: {_as_spoken(rules, words)}"
     liar = ", who lies," if speech and speech.lies and speech.lies.fixed else ""
     return f'{name}{liar} says: "{words}"'
 
 
-def _capitalized(rules: Rules, words: str) -> str:
+def _as_spoken(rules: Rules, words: str) -> str:
     """With a capital, unless it starts with one of the game's own names."""
     names = [*rules.players, *rules.colors, *(part.name for part in rules.unknowns), *let_texts(rules)]
     names += [label for part in rules.unknowns for label in part.labels]
-    return words if words.startswith(tuple(f"{name} " for name in names)) else words[0].upper() + words[1:]
+    return words if words.startswith(tuple(f"{name} " for name in names)) else capitalized(words)
 
 
 def dialogue_words(rules: Rules, steps: Sequence[Step]) -> str:

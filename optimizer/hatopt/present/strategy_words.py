@@ -10,7 +10,12 @@ from hatopt.present.phrases import abridged, counted, numbered, seat_names
 from hatopt.present.rules.groups import tellings
 from hatopt.present.rules.tables import MOST_ROWS, Voter
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import EXPORT, XOR, order_of, stack_height
+from hatopt.present.rules.terms import (
+    EXPORT_TABLE,
+    XOR,
+    order_of,
+    stack_height,
+)
 from hatopt.strategies import kinds
 from hatopt.strategies.kinds import Strategy
 
@@ -43,7 +48,7 @@ def _mixture(game: Game, mixture: kinds.Mixture) -> str:
         lines = _words(game, plan).split("\n")
         listed = "".join(f"\n  {line}" if line.startswith("- ") else f"\n- {line}" for line in lines)
         plans.append(f"Plan {number}, with chance {readable(chance)}:{listed if lines[1:] else f' {lines[0]}'}")
-    rest = f"And {{}} more, which {EXPORT} table` writes out."
+    rest = f"And {{}} more, which {EXPORT_TABLE} writes out."
     lead = f"The team's coins pick one of {counted(len(mixture.parts), 'plan')}, which all then follow."
     return "\n".join([lead, *abridged(plans, MOST_ROWS, rest, len(mixture.parts))])
 

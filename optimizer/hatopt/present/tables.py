@@ -15,7 +15,9 @@ from hatopt.play.lost_deals import NONE_LOST, UNSETTLED, avoiding
 from hatopt.present.latex import prose, result_rows, tabular
 from hatopt.present.phrases import as_integer, as_name, as_text
 from hatopt.present.replay import Replay
-from hatopt.present.rules.terms import EXPORT
+from hatopt.present.rules.terms import (
+    is_whole,
+)
 from hatopt.present.strategy_words import strategy_words
 from hatopt.results.kinds import StrategyResult, jsonable
 from hatopt.results.rows import strategy_rows
@@ -54,7 +56,7 @@ def write(game: Game, checked: Checked[StrategyResult], format: str) -> str:
 
 def _is_better_said(game: Game, plan: Strategy) -> bool:
     """Whether its table would run to hundreds of pages, and its words are the whole of it."""
-    return count_deals(game) * game.n > _MOST_PRINTED and EXPORT not in strategy_words(game, plan)
+    return count_deals(game) * game.n > _MOST_PRINTED and is_whole(strategy_words(game, plan))
 
 
 def _is_huge(game: Game) -> bool:

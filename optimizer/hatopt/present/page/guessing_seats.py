@@ -17,7 +17,12 @@ from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats
 from hatopt.present.phrases import listing
 from hatopt.present.reasoning.names import view_text
 from hatopt.present.rules.groups import by_seat
-from hatopt.present.rules.terms import answer_words, hat_words, stack_height
+from hatopt.present.rules.terms import (
+    answer_words,
+    hat_words,
+    saying_words,
+    stack_height,
+)
 from hatopt.present.strategy_words import group_words
 from hatopt.present.worked_example import names_hats, outcome, some_deals
 from hatopt.rules.numbers import Json
@@ -142,8 +147,7 @@ class _Practice:
         group = self.groups[row.seat]
         cases, notes, working = group.cases(row), group.notes(row), group.working(row)
         steps = [f"You {listing(own)}." for own in (notes if working or not cases else [], working) if own]
-        does = "pass" if row.answer is None else f"say {answer_words(self.game.rules, row.answer)}"
-        return [*cases, " ".join([*steps, f"So you {does}."])]
+        return [*cases, " ".join([*steps, f"So you {saying_words(self.game.rules, row.answer)}."])]
 
     def _options(self, row: Row) -> Sequence[Answer]:
         """The menu or, of a long one, the answers that the rule chooses between or a few around its own."""

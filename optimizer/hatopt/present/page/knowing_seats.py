@@ -11,8 +11,9 @@ from hatopt.deduction.stories.story import Counts, Hand, Hands, Saying, SeatVerd
 from hatopt.game.game import Game
 from hatopt.present.page.seats import REASONING, Question, seats_json, some_deals
 from hatopt.present.page.working import Working
-from hatopt.present.reasoning.names import answer, by_class, step_noun, value_text, view_text, who
+from hatopt.present.reasoning.names import answer, by_class, step_noun, view_text, who
 from hatopt.present.statement_words import repeat_words, statement, statement_words
+from hatopt.present.values import value_text
 from hatopt.results.kinds import DeductionResult, DialogueResult
 from hatopt.rules.dialogue import first_spoken
 from hatopt.rules.numbers import Json

@@ -10,17 +10,9 @@ from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun, state_words, with_article
 from hatopt.present.phrases import counted, listing, some
 from hatopt.present.reasoning.ground_words import ground_sentences, misfit_lines, why_words
-from hatopt.present.reasoning.names import (
-    answer,
-    at_step,
-    brief,
-    deal_words,
-    order_words,
-    step_noun,
-    value_text,
-    view_text,
-)
+from hatopt.present.reasoning.names import answer, at_step, brief, deal_words, order_words, step_noun, view_text
 from hatopt.present.statement_words import known_words, statement
+from hatopt.present.values import value_text
 from hatopt.rules.rules import Deal
 from hatopt.rules.syntax import place
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from hatopt.deduction.named_deals import as_deal
 from hatopt.game.game import Game
 from hatopt.present.numbers import readable
-from hatopt.present.phrases import abridged, amount, counted, listing, some
+from hatopt.present.phrases import abridged, amount, capitalized, counted, listing, some
 from hatopt.present.reasoning.names import at_step, brief, counts_text, deal_words, hat, order_words, who
 from hatopt.present.solutions import counted_solutions, failure_words, settled_facts, shared_facts, solution_count_words
 from hatopt.present.statement_words import condition_words
@@ -100,7 +100,7 @@ def _sentence(facts: Sequence[str]) -> str:
     words = some(facts, most=12)
     if any(" and " in fact for fact in facts):
         words = "; ".join(abridged(facts, 12))
-    return f"The{words[3:]}." if words.startswith("the ") else f"{words}."
+    return f"{capitalized(words)}." if words.startswith("the ") else f"{words}."
 
 
 def _claim_verdict(game: Game, result: DialogueResult) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hatopt.deduction.stories.story import Cancelling, Secrecy
 from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun, with_article
-from hatopt.present.phrases import NUMBERS, listing
+from hatopt.present.phrases import NUMBERS, capitalized, listing, parity
 from hatopt.present.reasoning.names import brief, part_text, who
 
 
@@ -57,7 +57,7 @@ def _meaning(game: Game, found: Cancelling) -> str:
         return f"So the result depends only on {_names(game, found.kept)}, and anybody who listens can work it out."
     cases: dict[object, list[str]] = {}
     for deal, number in found.totals.items():
-        result = ("even", "odd")[number] if found.modulus == 2 else number
+        result = parity(number) if found.modulus == 2 else number
         cases.setdefault(result, []).append(part_text(game.rules, first, deal[first]))
     results = [f"{result} if {_name(game, first)} is {listing(own, 'or')}" for result, own in cases.items()]
     return f"So the result is {', '.join(results[:-1])}, and {results[-1]}. Anybody who listens can work it out."
@@ -95,4 +95,4 @@ def _doubt(game: Game, found: Cancelling, secrecy: Secrecy) -> str:
 
     unseen = f"{name} does not see {listing((_name(game, place) for place in masks), 'or')}. " if masks else ""
     changes = listing(change(place) for place in sorted(changed, key=masks.__contains__))
-    return f"{unseen}{changes[0].upper()}{changes[1:]}: all that {name} sees and hears stays the same."
+    return f"{unseen}{capitalized(changes)}: all that {name} sees and hears stays the same."

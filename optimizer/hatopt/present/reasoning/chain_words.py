@@ -17,11 +17,11 @@ from hatopt.present.reasoning.names import (
     is_worn,
     seen_text,
     step_noun,
-    value_text,
     view_text,
     wearing,
 )
 from hatopt.present.statement_words import statement
+from hatopt.present.values import value_text
 from hatopt.rules.dialogue import speech_of
 
 _DEEPEST = 5

@@ -3,8 +3,9 @@
 from hatopt.deduction.stories.story import MOST_BRANCHES, Counts, Ground, Insight, Link, Outlook, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
-from hatopt.present.reasoning.names import by_class, learnt, value_text
+from hatopt.present.reasoning.names import by_class, learnt
 from hatopt.present.statement_words import statement_words
+from hatopt.present.values import value_text
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
 

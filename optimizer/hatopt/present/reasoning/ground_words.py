@@ -23,11 +23,11 @@ from hatopt.present.reasoning.names import (
     learnt,
     part_text,
     seen_text,
-    value_text,
     view_text,
     who,
 )
 from hatopt.present.statement_words import known_words, statement, term_words
+from hatopt.present.values import value_text
 from hatopt.rules.dialogue import speech_of
 from hatopt.rules.numbers import size_text
 from hatopt.rules.rules import Deal

@@ -8,12 +8,11 @@ from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
 from hatopt.present.nouns import as_named, hat_noun, having, is_plural, state_words, with_article
-from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed, is_told, listing, numbered, some
 from hatopt.present.statement_words import observation_words
-from hatopt.rules.rules import Deal, Label, Rules, observed_text
+from hatopt.rules.rules import Deal, Label, Rules
 from hatopt.rules.script import Observe
-from hatopt.rules.syntax import Expression, Node, var
+from hatopt.rules.syntax import Expression
 
 _MOST = 6
 _MOST_VIEWS = 4
@@ -111,43 +110,6 @@ def answer(game: Game, seat: int, deal: Deal) -> str:
     return listing(deal_words(game, deal)) if game.rules.hatless else hat(game, deal[seat])
 
 
-def value_text(game: Game, node: Node, value: evaluate.Value) -> str:
-    """An expression's value, by name where it is made of hats, unknowns or truths."""
-    if value is None:
-        return "nothing"
-    if node.op == "tuple" and isinstance(value, tuple) and len(value) == len(node.args):
-        return bracketed(value_text(game, *part) for part in zip(node.args, value))
-    if node.op == "if":
-        branches = [branch for branch in node.args[1:] if branch.op != "const"]
-        if len(texts := {value_text(game, branch, value) for branch in branches}) == 1:
-            return texts.pop()
-    if is_truth(node) and value in (0, 1):
-        return "true" if value else "false"
-    return _labelled(_labels(game, node), value)
-
-
-def _labelled(labels: Sequence[str], value: evaluate.Value) -> str:
-    if isinstance(value, tuple):
-        return bracketed(_labelled(labels, item) for item in value)
-    return labels[value] if isinstance(value, int) and 0 <= value < len(labels) else observed_text(value)
-
-
-def _labels(game: Game, node: Node) -> tuple[str, ...]:
-    """The names of its value, or of the items in it, if it only picks out or sorts parts of the deal."""
-    parts = game.rules.parts
-    if node.op in ("index", "slice") and node.args[0] == var("hats"):
-        if node.op == "index" and node.args[1].op == "const":
-            return parts[node.args[1].value].labels
-        return game.rules.colors
-    if node.op == "const":
-        return next((part.labels for part in parts if part.tuples and node.value is part.values), ())
-    if node.op == "for" and node.args[2] == var(node.value):
-        return _labels(game, node.args[0])
-    picked = {"index": node.args[:1], "slice": node.args[:1], "for": node.args[2:]}.get(node.op, ())
-    found = {_labels(game, arg) for arg in (node.args if node.op in ("min", "max", "sorted", "tuple") else picked)}
-    return game.rules.colors if node == var("hats") else found.pop() if len(found) == 1 else ()
-
-
 def by_class(counts: Counts, classes: Sequence[Sequence[int]]) -> list[tuple[Sequence[int], Counts]]:
     colors = len(counts) // len(classes)
     return [(seats, counts[k * colors : (k + 1) * colors]) for k, seats in enumerate(classes)]
@@ -188,7 +150,8 @@ def view_text(game: Game, seat: int, deal: Deal, see: str, be: str, role: bool =
     if game.sees[seat] or not (observed or game.rules.hatless):
         parts.append(f"{see} {_hats_seen(game, seat, deal)}")
     if observed or not parts:
-        parts.append(is_told(be, _observation(game, seat, deal)))
+        value = evaluate.function(observed)(hats=deal) if observed else None
+        parts.append(is_told(be, observation_words(game, seat, observed, value)))
     return " and ".join(parts)
 
 
@@ -196,17 +159,6 @@ def learnt(game: Game, seat: int, key: str) -> Expression | None:
     """What the seat learns in the opening by that key."""
     own = (step.about for step in game.script.opening if isinstance(step, Observe) and step.seats == (seat,))
     return next((about for about in own if about.key == key), None)
-
-
-def _observation(game: Game, seat: int, deal: Deal) -> str:
-    observed = learnt(game, seat, "told")
-    if observed is None or (value := evaluate.function(observed)(hats=deal)) is None:
-        return "nothing"
-    if observed.tree.op == "tuple" and isinstance(value, tuple) and len(value) > 1:
-        words = [value_text(game, *pair) for pair in zip(observed.tree.args, value)]
-    else:
-        words = [value_text(game, observed.tree, value)]
-    return observation_words(game.rules, seat, observed, value, words)
 
 
 def _hats_seen(game: Game, seat: int, deal: Deal) -> str:

@@ -20,19 +20,9 @@ from hatopt.present.reasoning.ground_words import (
     sign_words,
     speaker_words,
 )
-from hatopt.present.reasoning.names import (
-    answer,
-    brief,
-    counts_text,
-    either,
-    hat,
-    seen_text,
-    step_noun,
-    value_text,
-    view_text,
-    who,
-)
+from hatopt.present.reasoning.names import answer, brief, counts_text, either, hat, seen_text, step_noun, view_text, who
 from hatopt.present.statement_words import repeat_words, statement_words
+from hatopt.present.values import value_text
 from hatopt.rules.dialogue import first_spoken, speech_of
 from hatopt.rules.rules import Deal
 from hatopt.rules.script import Observe, Seats

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from hatopt.game.game import Game
-from hatopt.present.phrases import bracketed, counted, listing
+from hatopt.present.phrases import bracketed, counted, listing, parity
 from hatopt.present.rules.covers import Numbered
-from hatopt.present.rules.terms import EXPORT, numbering
+from hatopt.present.rules.terms import (
+    EXPORT_PYTHON,
+    numbering,
+)
 from hatopt.strategies import codes
 from hatopt.strategies.kinds import Bets, Row
 
@@ -61,8 +64,8 @@ class Majority(Numbered[Bets]):
         before, after = self.totals(row)
         if not (before and after):
             return self.hamming_case(row)
-        parity = "odd" if self.numbers[self.member(row)] % 2 else "even"
-        return [f"take it {'up' if after > before else 'down'} to {after} with your own {parity} number"]
+        kind = parity(self.numbers[self.member(row)])
+        return [f"take it {'up' if after > before else 'down'} to {after} with your own {kind} number"]
 
 
 class PlaceSums(Numbered[Bets]):
@@ -84,7 +87,7 @@ class PlaceSums(Numbered[Bets]):
     def _bets(self) -> str:
         q, against = len(self.hats), self.plan.against
         if (count := sum(map(len, against))) > _MOST_TOTALS:
-            return f"Bet that the sums are not on your list. {EXPORT} python` writes out all {count:,} entries."
+            return f"Bet that the sums are not on your list. {EXPORT_PYTHON} writes out all {count:,} entries."
         units = [q**place for place in reversed(range(self.places))]
         lists = [listing((bracketed(total // unit % q for unit in units) for total in own), "or") for own in against]
         if len(lists) == 1:

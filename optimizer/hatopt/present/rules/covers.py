@@ -10,7 +10,11 @@ from hatopt.game.game import Game
 from hatopt.present.phrases import bracketed, counted, listing
 from hatopt.present.rules.cover_forms import FEW_LOST, folded, taking
 from hatopt.present.rules.telling import MOST_NAMED, Telling
-from hatopt.present.rules.terms import EXPORT, XOR, order_of
+from hatopt.present.rules.terms import (
+    EXPORT_PYTHON,
+    XOR,
+    order_of,
+)
 from hatopt.strategies.kinds import Bets, Cover, Row, Rule, StrategyTable
 from hatopt.strategies.playing import play_alone
 
@@ -99,7 +103,7 @@ class _Avoiding(Telling[Cover]):
 
     def listed(self, items: Sequence[object]) -> str:
         if len(items) > _MOST_LISTED:
-            return f"one of the {len(items):,} that {EXPORT} python` writes out"
+            return f"one of the {len(items):,} that {EXPORT_PYTHON} writes out"
         return listing(items, "or")
 
     def losing(self, losers: Sequence[bool]) -> str:

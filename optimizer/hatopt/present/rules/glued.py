@@ -7,7 +7,9 @@ from math import lcm, prod
 from hatopt.game.game import Game
 from hatopt.present.phrases import abridged, listing, seat_names
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import EXPORT, TIMES
+from hatopt.present.rules.terms import (
+    EXPORT_PYTHON,
+)
 from hatopt.strategies.kinds import Glued, GluedPart, Row
 
 _MOST_LINES = 12
@@ -46,7 +48,7 @@ class JoinedGames(Telling[Glued]):
                 "Each list of guesses goes with a list of hats: the first guess is for the first hat, and so on."
             )
         own = [line for part in islice(parts, _MOST_LINES) for line in self._lines(part)]
-        rest = f"And {{}} more, which {EXPORT} python` writes out."
+        rest = f"And {{}} more, which {EXPORT_PYTHON} writes out."
         lines += abridged(own, _MOST_LINES, rest, len(own) + max(len(parts) - _MOST_LINES, 0))
         spans = self._spans
         if any(span > len(self.game.odds[self.seats[member]]) for member, span in spans.items()):
@@ -87,7 +89,7 @@ class JoinedGames(Telling[Glued]):
         if not sees:
             return f" always guesses {said[0]}"
         if len(guesses) > _MOST_GUESSES:
-            return f" has a table that {EXPORT} python` writes out"
+            return f" has a table that {EXPORT_PYTHON} writes out"
         *down, across = sees
         width = part.colors[across]
         labels = product(*([f"{digit} on {names[k]}" for digit in self._digits(part, k)] for k in down))
@@ -121,7 +123,7 @@ class JoinedGames(Telling[Glued]):
                 place, where = list(part.seats).index(member), f" in game {number}" if self.plan.parts[1:] else ""
                 digit = -((total - sum(part.weights[:place])) // part.weights[place]) % part.colors[place]
                 steps.append(
-                    f"add {digit} {TIMES} {part.weights[place]} to {total} for the stretch {_stretch(part, place)}{where}"
+                    f"add {digit} × {part.weights[place]} to {total} for the stretch {_stretch(part, place)}{where}"
                 )
         return steps
 

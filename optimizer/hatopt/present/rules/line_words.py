@@ -6,8 +6,15 @@ from typing import NamedTuple
 
 from hatopt.game.facts import guesses_name_hats
 from hatopt.game.game import Game
-from hatopt.present.phrases import NUMBERS, is_told, listing
-from hatopt.present.rules.terms import TIMES, answer_words, hat_words, hats_named, observed_words
+from hatopt.present.phrases import NUMBERS, capitalized, is_told, listing, parity
+from hatopt.present.rules.terms import (
+    answer_words,
+    hat_words,
+    hats_named,
+    observed_words,
+    saying_words,
+    weighted,
+)
 from hatopt.rules.rules import Answer
 from hatopt.strategies.kinds import FIRST, HIDDEN, LAST, OBSERVED, ROUND, Feature, RuleLine, Total, observation_text
 from hatopt.strategies.views import observations
@@ -23,9 +30,9 @@ def _how_many(counts: Sequence[int], most: int) -> str | None:
         return f"at least {_number(counts[0])}"
     if len(counts) > 1 and list(counts) == list(range(len(counts))):
         return f"at most {_number(counts[-1])}"
-    for start, parity in enumerate(["even", "odd"]):
+    for start in 0, 1:
         if len(counts) > 3 and list(counts) == list(range(start, most + 1, 2)):
-            return f"an {parity} number of"
+            return f"an {parity(start)} number of"
     if len(counts) == 1:
         return f"exactly {_number(counts[0])}" if counts[0] else "no"
     return _any_of(counts, _number) if len(counts) == 2 and counts[0] else None
@@ -73,9 +80,9 @@ class LineWords:
         if last.startswith("if "):
             cases, last = [*cases, last], ""
         if not cases:
-            return f"{last[0].upper()}{last[1:]}."
+            return f"{capitalized(last)}."
         end = f"{'; o' if len(cases) == 1 else '. O'}therwise {last}" if last else ""
-        return f"I{'. Otherwise, '.join(cases)[1:]}{end}."
+        return capitalized(f"{'. Otherwise, '.join(cases)}{end}.")
 
     def cases(self, entries: Sequence[RuleLine]) -> list[str]:
         """A clause for each line, such as `if P2 wears red, pass`."""
@@ -157,9 +164,7 @@ class LineWords:
 
     def _total(self, total: Total) -> str:
         menus = {tuple(self.game.choices(seat)) for seat in self.speakers}
-        terms = [
-            self._term(of) if times == 1 else f"{times} {TIMES} {self._term(of)}" for of, times in self.terms(total)
-        ]
+        terms = [weighted(times, self._term(of)) for of, times in self.terms(total)]
         q, low = len(menu := min(menus)), menu[0]
         if len(menus) == 1 and list(total.plus) == [0] and len(terms) == 1:
             [(of, times)] = self.terms(total)
@@ -181,7 +186,7 @@ class LineWords:
             same = {len(self.game.choices(seat)) for seat in self.speakers} == {what}
             return added if same and in_total else f"(the remainder of {added} on division by {what})"
         if kind == "heard":
-            return f"the number of players whom you heard {self._say(what)}"
+            return f"the number of players whom you heard {saying_words(self.rules, what)}"
         assert isinstance(what, int)
         if kind in ("count", "parity", "xor"):
             name = self.rules.hat_name(what)
@@ -192,9 +197,6 @@ class LineWords:
         if kind == "lowest":
             thing = f"the place of the lowest 1 in {thing}"
         return f"{thing} (0 if unknown)" if HIDDEN in self._possible(of) else thing
-
-    def _say(self, answer: Answer) -> str:
-        return "pass" if answer is None else f"say {answer_words(self.rules, answer)}"
 
     def _who(self, kind: str, what: int) -> str:
         return self._relative(what) if kind.endswith("-after") else self.rules.players[self.members[what]]
@@ -237,7 +239,7 @@ class LineWords:
             return self._count(test)
         assert isinstance(what, int)
         if kind == "parity":
-            return f"you see an {'odd' if values[0] else 'even'} number of {hats_named(self.rules, what)}"
+            return f"you see an {parity(_whole(values)[0])} number of {hats_named(self.rules, what)}"
         who = self._who(kind, what)
         sense, lack = ("see", "do not see") if kind.startswith("hat") else ("heard", "did not hear")
         if values == [HIDDEN]:
@@ -261,7 +263,7 @@ class LineWords:
         plural = "" if many.endswith(" one") else "s"
         if kind == "count" and isinstance(what, int):
             return f"you see {many} {hats_named(self.rules, what, bool(plural))}"
-        return f"you heard {'nobody' if many == 'no' else f'{many} player{plural}'} {self._say(what)}"
+        return f"you heard {'nobody' if many == 'no' else f'{many} player{plural}'} {saying_words(self.rules, what)}"
 
     def _relative(self, steps: int) -> str:
         steps %= len(self.members)

@@ -5,11 +5,18 @@ from functools import cached_property
 from itertools import pairwise
 
 from hatopt.game.game import Game
-from hatopt.present.phrases import counted, listing, numbered, seat_names
+from hatopt.present.phrases import capitalized, counted, listing, numbered, seat_names
 from hatopt.present.rules.line_words import LineWords
 from hatopt.present.rules.neighbours import neighbour_table, table_key, wants_tables
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import TIMES, XOR, answer_words, hats_counted, numbering, order_of
+from hatopt.present.rules.terms import (
+    XOR,
+    hats_counted,
+    numbering,
+    order_of,
+    saying_words,
+    weighted,
+)
 from hatopt.rules.rules import Answer
 from hatopt.strategies.kinds import FIRST, LAST, OBSERVED, ROUND, Feature, Row, Rule, RuleLine, Total
 from hatopt.strategies.line_rules import feature, rule_by_view
@@ -136,7 +143,7 @@ class Lines(Telling[Rule]):
         """What the player finds of these features."""
         rules, seats, member, steps = self.game.rules, self.seats, self.member(row), []
         heard = [said for other, said in last_heard(self.game, row.seat, row.view).items() if other in seats]
-        named: dict[bool, set[int]] = {False: set(), True: set()}
+        hats, answers = set[int](), set[int]()
         for of in features:
             match of:
                 case ("count" | "parity", int(hat)):
@@ -144,22 +151,20 @@ class Lines(Telling[Rule]):
                 case ("xor", int(hat)):
                     steps.append(f"get the XOR {self._value(row, of)} for {rules.hat_name(hat)}")
                 case ("heard", said):
-                    does = "pass" if said is None else f"say {answer_words(rules, said)}"
-                    steps.append(
-                        f"hear {counted(count, 'player') if (count := heard.count(said)) else 'nobody'} {does}"
-                    )
+                    who = counted(heard.count(said), "player") if said in heard else "nobody"
+                    steps.append(f"hear {who} {saying_words(rules, said)}")
                 case ("sum", _):
                     steps.append(f"see a sum of {sum(row.view.seen.get(seat, 0) for seat in seats)}")
                 case ("heard-sum", _):
                     steps.append(f"hear a sum of {sum(said for said in heard if isinstance(said, int))}")
                 case ("hat" | "said" | "lowest" | "hat-after" | "said-after" as kind, int(place)):
                     other = seats[(place + member if kind.endswith("-after") else place) % len(seats)]
-                    named[kind.startswith("said")].add(other)
+                    (answers if kind.startswith("said") else hats).add(other)
                 case _ if of in (FIRST, LAST):
                     steps.append(f"are {'' if self._value(row, of) else 'not '}the {of[0]} player")
                 case _ if of == ROUND:
                     steps.append(f"are in round {row.view.round}")
-        return [*dict.fromkeys(steps), *self.view(row, named[False], named[True], OBSERVED in features)]
+        return [*dict.fromkeys(steps), *self.view(row, hats, answers, OBSERVED in features)]
 
     def working(self, row: Row) -> list[str]:
         *_, (_, say) = self._tried(row)
@@ -167,7 +172,7 @@ class Lines(Telling[Rule]):
             return []
         terms = self._words(self.member(row)).terms(say)
         values = [(times, value if isinstance(value := self._value(row, of), int) else 0) for of, times in terms]
-        parts = [str(value) if times == 1 else f"{times} {TIMES} {value}" for times, value in values]
+        parts = [weighted(times, value) for times, value in values]
         total = sum(times * value for times, value in values)
         sums = [(" + ".join([*parts, str(plus)] if plus or not parts else parts), total + plus) for plus in say.plus]
         return [f"get {listing(text if text == str(result) else f'{text} = {result}' for text, result in sums)}"]
@@ -180,7 +185,9 @@ class Lines(Telling[Rule]):
         for number, (clause, (features, _)) in enumerate(zip(clauses, tried), 1):
             since = f": you {listing(steps)}" if (steps := self._read(row, features)) else ""
             verdict = "applies" if number == len(tried) else "does not apply"
-            found.append(f'"I{clause[1:]}" {verdict}{since}.' if features else f'That leaves "Otherwise {clause}".')
+            found.append(
+                f'"{capitalized(clause)}" {verdict}{since}.' if features else f'That leaves "Otherwise {clause}".'
+            )
         return found if len(clauses) > 1 else []
 
 

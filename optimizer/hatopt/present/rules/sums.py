@@ -7,9 +7,14 @@ from math import gcd
 from typing import NamedTuple
 
 from hatopt.game.game import Game
-from hatopt.present.phrases import counted, listing
+from hatopt.present.phrases import counted, listing, parity
 from hatopt.present.rules.telling import MOST_NAMED, Telling
-from hatopt.present.rules.terms import TIMES, hats_counted, numbering, order_of
+from hatopt.present.rules.terms import (
+    hats_counted,
+    numbering,
+    order_of,
+    weighted,
+)
 from hatopt.strategies import kinds
 from hatopt.strategies.kinds import Row
 
@@ -111,7 +116,7 @@ class Sums(Telling[SumBet]):
     def sum(self) -> str:
         if self.is_weighted:
             hats = (f"{self.game.players[seat]}'s hat" for seat in self.seats)
-            return f"the sum {' + '.join(map(_times, self.plan.weights, hats))}"
+            return f"the sum {' + '.join(map(weighted, self.plan.weights, hats))}"
         return "the sum of all the hats" if self.is_team else "the sum of the group's hats"
 
     def leaving(self, remainders: Sequence[int]) -> str:
@@ -149,19 +154,15 @@ class Sums(Telling[SumBet]):
         total = sum(weight * hat for weight, hat in terms)
         if not 1 < len(terms) <= MOST_NAMED + 1:
             return [f"find that the other hats come to {total}"]
-        return [f"add up {' + '.join(_times(*term) for term in terms)} = {total}"]
+        return [f"add up {' + '.join(weighted(*term) for term in terms)} = {total}"]
 
     def working(self, row: Row) -> list[str]:
         q, weight, bets = len(self.hats), self.plan.weights[self.member(row)], self.plan.remainders[self.member(row)]
         total, first = sum(times * hat for times, hat in self._terms(row)), _first_number(self.game, row.seat)
         own = [hat for hat in range(first, first + q) if (total + weight * hat) % q in bets]
-        needed, made = listing((_times(weight, hat) for hat in own), "or"), (total + weight * hat for hat in own)
+        needed, made = listing((weighted(weight, hat) for hat in own), "or"), (total + weight * hat for hat in own)
         aim = f"a multiple of {q}" if list(bets) == [0] else f"the remainder {listing(bets, 'or')}"
         return [f"aim for {aim}", f"need {needed} more to make {listing(made, 'or')}"]
-
-
-def _times(weight: int, term: object) -> str:
-    return str(term) if weight == 1 else f"{weight} {TIMES} {term}"
 
 
 class Relay(Sums):
@@ -202,9 +203,9 @@ class ParityRelay(Relay):
         if not self.is_line:
             counts = f"the other {second} hats, going by a player's answer for the first hat and any out of sight"
         return (
-            f"The first to speak says {second} on seeing an {_parity(odd + 1)} number of {second} hats, and {first} on "
-            f"seeing an {_parity(odd)} number. Each later player counts {counts}. They say {second} if the count is "
-            f"{_parity(odd + 1)}, and {first} if it is {_parity(odd)}."
+            f"The first to speak says {second} on seeing an {parity(odd + 1)} number of {second} hats, and {first} on "
+            f"seeing an {parity(odd)} number. Each later player counts {counts}. They say {second} if the count is "
+            f"{parity(odd + 1)}, and {first} if it is {parity(odd)}."
         )
 
     def reason(self) -> str:
@@ -222,11 +223,7 @@ class ParityRelay(Relay):
 
     def working(self, row: Row) -> list[str]:
         count = sum(self.known(row).values())
-        return [f"count {count} in all, an {_parity(count)} number"]
-
-
-def _parity(number: int) -> str:
-    return "odd" if number % 2 else "even"
+        return [f"count {count} in all, an {parity(count)} number"]
 
 
 class Parity(Sums):
@@ -237,7 +234,7 @@ class Parity(Sums):
 
     @property
     def _bet(self) -> str:
-        return _parity(self.plan.remainders[0][0])
+        return parity(self.plan.remainders[0][0])
 
     def reason(self) -> str:
         return f"If the number of {self.colors[1]} hats is {self._bet}, all are right together. If not, all are wrong."

@@ -7,7 +7,13 @@ from itertools import islice
 from hatopt.game.game import Game
 from hatopt.present.phrases import counted, listing, seat_names, some
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import EXPORT, answer_words, hat_words, order_of
+from hatopt.present.rules.terms import (
+    EXPORT_PYTHON,
+    hat_words,
+    long_table_words,
+    order_of,
+    saying_words,
+)
 from hatopt.strategies import kinds
 from hatopt.strategies.kinds import Row, answer_key, view_key
 
@@ -20,8 +26,7 @@ class Constant(Telling[kinds.Fixed]):
         return not self.is_team
 
     def statement(self) -> str:
-        answer = self.plan.answer
-        return "Always pass." if answer is None else f"Always say {answer_words(self.game.rules, answer)}."
+        return f"Always {saying_words(self.game.rules, self.plan.answer)}."
 
     def reason(self) -> str:
         game, answer, one = self.game, self.plan.answer, len(self.seats) == 1
@@ -42,8 +47,7 @@ class Table(Telling[kinds.StrategyTable]):
     def statement(self) -> str:
         lines = list(islice(_rows(self.game, self.plan.players, self.seats), MOST_ROWS + 1))
         if len(lines) > MOST_ROWS:
-            rows = sum(len(table.answers) for table in self.plan.players)
-            return f"A table of {counted(rows, 'row')}; {EXPORT} table` writes it out."
+            return long_table_words(sum(len(table.answers) for table in self.plan.players))
         if self.game.can_pass:
             lines.append("Otherwise pass." if lines else "Always pass.")
         return "\n".join(lines)
@@ -79,7 +83,7 @@ class Cells(Telling[kinds.Grouped]):
         return (
             f"In {order_of(self.seats)}, form {counted(cells, 'cell')} of {size}{left_over}. Note the hats in your own "
             f"cell{', the spare hats' if spare else ''} and how many other cells show each pattern, and look up your "
-            f"answer among the {counted(len(self.plan.answers), 'row')} that {EXPORT} python` writes out."
+            f"answer among the {counted(len(self.plan.answers), 'row')} that {EXPORT_PYTHON} writes out."
         )
 
 

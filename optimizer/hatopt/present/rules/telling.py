@@ -7,7 +7,13 @@ from typing import Generic, TypeVar
 
 from hatopt.game.game import Game
 from hatopt.present.phrases import abridged, is_told, listing
-from hatopt.present.rules.terms import EXPORT, answer_words, by_counts, hat_words, observed_words
+from hatopt.present.rules.terms import (
+    by_counts,
+    hat_words,
+    is_whole,
+    observed_words,
+    saying_words,
+)
 from hatopt.rules.rules import Answer
 from hatopt.strategies.kinds import Row
 from hatopt.strategies.views import last_heard, observes
@@ -54,7 +60,7 @@ class Telling(Generic[Plan]):
     @property
     def is_simple(self) -> bool:
         """Whether the statement is the whole rule, and could be learnt by heart."""
-        return EXPORT not in self.statement()
+        return is_whole(self.statement())
 
     @property
     def is_for_one_round(self) -> bool:
@@ -90,7 +96,7 @@ class Telling(Generic[Plan]):
         elif seen:
             steps.append(f"see {listing(f'{hat_words(rules, hat)} on {game.players[k]}' for k, hat in seen.items())}")
         heard = [
-            f"{game.players[other]} {'pass' if said is None else f'say {answer_words(rules, said)}'}"
+            f"{game.players[other]} {saying_words(rules, said)}"
             for other, said in last_heard(game, seat, view).items()
             if other in answers
         ]

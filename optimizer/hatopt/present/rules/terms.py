@@ -4,18 +4,31 @@ from collections.abc import Sequence
 
 from hatopt.expressions.evaluate import Value
 from hatopt.game.game import Game
-from hatopt.present.phrases import listing
-from hatopt.present.reasoning.names import value_text
+from hatopt.present.phrases import counted, listing
 from hatopt.present.statement_words import observation_words
+from hatopt.present.values import value_text
 from hatopt.rules.rules import Answer, Rules
 
 XOR = "To XOR numbers, add them in binary with no carry: 5 XOR 3 is 6. "
 """A statement has it before its first XOR."""
-EXPORT = "`hatopt export --format"
-"""A statement that leaves something out names the command that writes it."""
-TIMES = "\N{MULTIPLICATION SIGN}"
+_EXPORT = "hatopt export --format"
+EXPORT_TABLE, EXPORT_PYTHON = f"`{_EXPORT} table`", f"`{_EXPORT} python`"
 _MOST_NUMBERED = 8
 _MOST_COLORS = 5
+
+
+def is_whole(statement: str) -> bool:
+    """Whether it leaves nothing to an export."""
+    return f"`{_EXPORT}" not in statement
+
+
+def long_table_words(rows: int, by: str = "") -> str:
+    """What stands for a table that is too long to give."""
+    return f"A table of {counted(rows, 'row')}{f', by {by}' if by else ''}; {EXPORT_TABLE} writes it out."
+
+
+def weighted(weight: int, term: object) -> str:
+    return str(term) if weight == 1 else f"{weight} × {term}"
 
 
 def order_of(seats: Sequence[int]) -> str:
@@ -50,6 +63,11 @@ def answer_words(rules: Rules, answer: Answer) -> str:
     return listing(map(rules.answer_word, answer if isinstance(answer, tuple) else [answer]))
 
 
+def saying_words(rules: Rules, answer: Answer) -> str:
+    """`say red` or `pass`."""
+    return "pass" if answer is None else f"say {answer_words(rules, answer)}"
+
+
 def hats_named(rules: Rules, hat: int, several: bool = True) -> str:
     """`red hats`, or `hats showing 2`."""
     noun = "hats" if several else "hat"
@@ -68,10 +86,7 @@ def by_counts(rules: Rules, hats: Sequence[int]) -> str:
 
 def observed_words(game: Game, seat: int, value: Value) -> str:
     """What follows "is told": `that coin is tails`. One rule for all reads the bare value, which is then `tails`."""
-    if value is None or not (about := game.script.observed(seat)):
-        return "nothing"
-    if game.script.sharing and len(set(map(game.script.observed, range(game.n)))) > 1:
+    about = game.script.observed(seat)
+    if about and game.script.sharing and len(set(map(game.script.observed, range(game.n)))) > 1:
         return value_text(game, about.tree, value)
-    several = about.tree.op == "tuple" and isinstance(value, tuple) and len(value) > 1
-    parts = zip(about.tree.args, value) if several and isinstance(value, tuple) else [(about.tree, value)]
-    return observation_words(game.rules, seat, about, value, [value_text(game, *part) for part in parts])
+    return observation_words(game, seat, about, value)

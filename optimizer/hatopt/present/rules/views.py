@@ -6,7 +6,12 @@ from collections.abc import Iterable
 from hatopt.game.game import Game
 from hatopt.present.phrases import counted, is_told, listing
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import EXPORT, answer_words, hat_words, observed_words
+from hatopt.present.rules.terms import (
+    answer_words,
+    hat_words,
+    long_table_words,
+    observed_words,
+)
 from hatopt.rules.rules import Answer
 from hatopt.rules.script import Sharing
 from hatopt.strategies.kinds import Row, Strategy
@@ -34,7 +39,7 @@ def _view_words(game: Game, strategy: Strategy) -> str:
     if not spoken:
         return "Always pass."
     if len(spoken) > _MOST_LINES:
-        table = f"A table of {counted(len(rows), 'row')}; {EXPORT} table` writes it out."
+        table = long_table_words(len(rows))
         return f"{_ONE_RULE[sharing]} {table}" if sharing else table
     lines = [f"{_ONE_RULE[sharing]} A line applies if it lists all that you know."] if sharing else []
     lines += [_line(game, row) for row in spoken]
@@ -87,7 +92,7 @@ def _by_place(game: Game, view: ViewByPlace) -> list[str]:
 
 def _by_counts(game: Game, view: ViewByCounts) -> list[str]:
     def tallied(counts: Iterable[tuple[object, int]]) -> str:
-        return listing(f"{count} \N{MULTIPLICATION SIGN} {word}" for word, count in counts)
+        return listing(f"{count} × {word}" for word, count in counts)
 
     rules = game.rules
     known = [f"you see {tallied(Counter(map(rules.hat_name, view.seen)).items())}"] if view.seen else []
