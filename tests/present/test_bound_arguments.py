@@ -12,8 +12,8 @@ from provers import certified
 
 import hatopt
 from hatopt.game.game import Game
-from hatopt.present.arguments import argument
-from hatopt.present.bound_words import bound_heading, bound_words, coin_words
+from hatopt.present.arguments import argument, reason
+from hatopt.present.bound_words import bound_heading, coin_words
 from hatopt.verifier.certificates import Averaging, Ceiling, Condition, FirstGuess, FirstSpeaker, Lrat, VanWee
 
 RIGHT = {"mode": "strategy", "players": 3, "colors": 2, "score": "right"}
@@ -30,7 +30,7 @@ def checked_with(certificate, bound, value=None, status="proved"):
 def argued(keys, certificate, **result):
     game = Game(keys)
     checked = checked_with(certificate, game.referee.certify(certificate).bound, **result)
-    for text in (bound_words(game, checked), told := argument(game, checked)):
+    for text in (reason(game, checked, brief=True), told := argument(game, checked)):
         assert not re.search(r"[`*]|about [0-9]|\bvalue\b", text)
     return told
 

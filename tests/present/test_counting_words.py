@@ -7,8 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from hatopt.game.game import Game
-from hatopt.present.arguments import argument
-from hatopt.present.bound_words import bound_words
+from hatopt.present.arguments import argument, reason
 from hatopt.verifier.certificates import Averaging, Ceiling, FirstGuess, FirstSpeaker, VanWee
 
 HUNDRED = {"mode": "strategy", "players": 100, "colors": 2, "score": "right"}
@@ -40,6 +39,6 @@ def test_an_argument_for_many_players_counts_no_deals(keys, certificate, brief, 
     game = Game(keys)
     result = SimpleNamespace(value=Fraction(0), bound=game.referee.certify(certificate).bound, status="best-found")
     checked = SimpleNamespace(result=result, certificate=certificate, left_out=None)
-    for text, expected in (bound_words(game, checked), brief), (argument(game, checked), at_length):
+    for text, expected in (reason(game, checked, brief=True), brief), (argument(game, checked), at_length):
         assert expected in text
         assert not re.search(r"10\^|[0-9,]{16}", text)

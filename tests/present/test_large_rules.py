@@ -12,7 +12,7 @@ import pytest
 import hatopt
 from hatopt.driver.standing import judged
 from hatopt.present.strategy_words import strategy_words
-from hatopt.present.worked_example import some_deals
+from hatopt.present.worked_example import deals_to_play
 from hatopt.rules.numbers import exact_text
 from hatopt.search.covers import cover_of, doubled
 from hatopt.strategies import codes, kinds
@@ -75,7 +75,7 @@ def result_of(name):
 def views(name, deals=4):
     """What each player sees and hears in a few deals, with the strategy's answer."""
     loaded, plan = CASES[name]
-    hats = some_deals(loaded)
+    hats = deals_to_play(loaded)
     trace = play(loaded, plan, hats[random.Random(0).sample(range(len(hats)), deals)])
     for number in range(deals):
         deal, said = trace.deal(number), trace.answers(number)

@@ -11,7 +11,7 @@ import hatopt
 from hatopt.present.move_plays import PlayedMoves
 from hatopt.present.move_words import plan_words
 from hatopt.present.question import question
-from hatopt.present.worked_example import some_deals
+from hatopt.present.worked_example import deals_to_play
 from hatopt.strategies.moves import play_moves
 
 WINK = {
@@ -106,7 +106,7 @@ def test_a_long_table_is_cut():
 def test_a_play_is_told_move_by_move():
     game = hatopt.load_game(HINT)
     plan = play_moves(game, lambda choice, situation, options: 1).table()
-    assert PlayedMoves(game, plan, some_deals(game)).told(1).splitlines() == [
+    assert PlayedMoves(game, plan, deals_to_play(game)).told(1).splitlines() == [
         "- A is told that the suit is spades, and chooses 1.",
         "- B chooses 1.",
         "So the team wins.",

@@ -78,10 +78,8 @@ class SweepResult(BatchResult):
 def outcome(
     job: Job, result: Result | None = None, seconds: float | None = None, error: str | None = None, reused: bool = False
 ) -> JobOutcome:
-    title, status = (
-        filled(job.keys.get("title", ""), job.params),
-        "solved" if result else "error" if error else "pending",
-    )
+    title = filled(job.keys.get("title", ""), job.params)
+    status = "solved" if result else "error" if error else "pending"
     row = JobOutcome(game=job.game, title=title, params=job.params, status=status, file=job.file if result else None)
     match result:
         case StrategyResult():

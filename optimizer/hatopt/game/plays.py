@@ -116,24 +116,24 @@ class Plays:
     def after(self, choice: Choice, situations: Situations, positions: Array) -> "Plays":
         """With the choice made: in each row, the option in that position."""
         if not isinstance(choice.options, Expression):
-            return self.having(choice, Coded(positions, choice.options))
+            return self.with_taken(choice, Coded(positions, choice.options))
         counts = np.array(list(map(len, situations.options)))
         every = Coded.of(option for own in situations.options for option in own)
         places = (np.cumsum(counts) - counts)[situations.numbers] + np.minimum(
             positions, counts[situations.numbers] - 1
         )
-        return self.having(choice, every.rows(places))
+        return self.with_taken(choice, every.rows(places))
 
     def branched(self, choice: Choice, found: Situations | None = None) -> "Plays":
         """Each row becomes one for each position of the choice. Past the last option, that one is taken again."""
         width = width_of(self.game, choice)
         rows, positions = np.divmod(np.arange(len(self) * width), width)
         if not isinstance(choice.options, Expression):
-            return self.rows(rows).having(choice, Coded(positions, choice.options))
+            return self.rows(rows).with_taken(choice, Coded(positions, choice.options))
         found = found or self.situations(choice)
         return self.rows(rows).after(choice, found._replace(numbers=found.numbers[rows]), positions)
 
-    def having(self, choice: Choice, taken: Coded) -> "Plays":
+    def with_taken(self, choice: Choice, taken: Coded) -> "Plays":
         return replace(self, made={**self.made, choice: taken})
 
     def scores(self) -> Array:

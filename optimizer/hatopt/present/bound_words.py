@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from hatopt.game.facts import scores_by_tally
 from hatopt.game.game import Game
-from hatopt.present.arguments import reason
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.results.kinds import StrategyResult
 from hatopt.verifier.certificates import Averaging, Ceiling, Certificate, Condition
@@ -13,10 +12,6 @@ from hatopt.verifier.entry import Checked
 
 def bound_heading(result: StrategyResult) -> str:
     return "Why nothing does better" if result.status == "proved" else "Could anything do better?"
-
-
-def bound_words(game: Game, checked: Checked[StrategyResult]) -> str:
-    return reason(game, checked, brief=True)
 
 
 def coin_words(game: Game, checked: Checked[StrategyResult]) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import paragraph
 from hatopt.present.plan_answers import strategy_answer
 from hatopt.present.question import description, restate
-from hatopt.present.reasoning.answers import answer_words
+from hatopt.present.reasoning.answers import deduction_answer
 from hatopt.present.reasoning.data import derivation_json, step_json
 from hatopt.present.reasoning.grid_words import grid_words
 from hatopt.present.reasoning.telling import story_words
@@ -36,7 +36,7 @@ def deduction_explained(
     paragraphs = story_words(story, result, seat)
     asked = "\n".join(posed(game, result))
     text = "\n\n".join(
-        map(paragraph, [asked, answer_words(game, result), *paragraphs[:1], *grid_words(story), *paragraphs[1:]])
+        map(paragraph, [asked, deduction_answer(game, result), *paragraphs[:1], *grid_words(story), *paragraphs[1:]])
     )
     return {"text": text, "steps": [step_json(game, step) for step in story.steps], **derivation_json(story)}
 

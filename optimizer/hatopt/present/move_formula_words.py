@@ -27,6 +27,7 @@ from hatopt.strategies.move_terms import Known, Source, Term, sources_of
 
 _MOST_CASES = 4
 _XOR_OF = "the XOR of "
+_AGGREGATES = {"sum": "sum", "max": "largest", "min": "smallest"}
 
 
 def doing(choice: Choice, option: str) -> str:
@@ -238,10 +239,8 @@ class FormulaWords:
         if isinstance(formula, Total) and (formula.terms[1:] or formula.within) and not self._cases():
             numbers, total = [str(known[term][row]) for term in formula.terms], int(formula.total(known)[row])
             if not formula.signs:
-                return [
-                    *lines,
-                    f"{' XOR '.join(numbers + [str(formula.constant)][: bool(formula.constant)])} = {total}.",
-                ]
+                numbers += [str(formula.constant)] if formula.constant else []
+                return [*lines, f"{' XOR '.join(numbers)} = {total}."]
             if len(formula.within or ()) == 2:
                 total -= formula.constant
                 sums = f"{' + '.join(numbers)} = {total}, which" if numbers[1:] else "That"
@@ -258,9 +257,6 @@ class FormulaWords:
             places = [str(place) for place, own in zip(numbers.seats or range(len(held)), held) if own == 1]
             words += f", from {' XOR '.join(places)}" if places[1:] else "" if places else ", as there are none"
         return sentence(words if term.equals is None else f"{words}, so that counts {known[term][row]}")
-
-
-_AGGREGATES = {"sum": "sum", "max": "largest", "min": "smallest"}
 
 
 def _signed(names: list[str], total: Total, plus: str, minus: str) -> str:

@@ -34,18 +34,13 @@ def _steering(said: Stated) -> Iterator[str]:
     ended, covered = said.plan.replayed(plays.branched(first), first)
     a, b, rule = game.players[first.seat], game.players[second.seat], said.rule_of(second)
     led_to = ended.made[second].numbers.reshape(len(plays), width)
+    is_unheard = first.act and first.act.heard_by == ()
     if isinstance(rule, Total) and rule.terms[0].reading == "xor" and covered.all() and _xors(first, led_to):
         yield (
             f"Whatever the deal, if {a} chooses k, then the total that {b} works out is XORed with k: putting k in and taking it out "
             f"come to the same. So to turn a total t into a wanted number w, {a} chooses t XOR w, and the t's cancel."
         )
-    elif (
-        covered.all()
-        and first.act
-        and first.act.heard_by == ()
-        and width > 1
-        and (np.sort(led_to) == np.arange(width)).all()
-    ):
+    elif is_unheard and covered.all() and width > 1 and (np.sort(led_to) == np.arange(width)).all():
         yield (
             f"Whatever the deal, {a}'s {width} options lead {b}'s rule to {width} different choices. So {a}, who "
             f"knows the deal, can steer {b} to any of them."
@@ -133,12 +128,8 @@ def _hats_told(said: Stated) -> Iterator[str]:
             if len(reasons) == 1 and (reason := reasons.pop()):
                 alike.setdefault(reason, []).extend(choice.seat for choice in group)
     for reason, seats in alike.items():
-        who = (
-            "Everyone is"
-            if len(seats) == game.n
-            else f"{seat_names(game.players, seats)} {'are' if seats[1:] else 'is'}"
-        )
-        yield f"{who} always right. You cannot see your hat, but {reason}."
+        who = f"{seat_names(game.players, seats)} {'are' if seats[1:] else 'is'}"
+        yield f"{'Everyone is' if len(seats) == game.n else who} always right. You cannot see your hat, but {reason}."
 
 
 def _how_told(said: Stated, guess: Choice) -> str | None:

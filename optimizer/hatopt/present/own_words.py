@@ -12,7 +12,7 @@ from hatopt.present.phrases import amount, counted, some
 from hatopt.present.reasons import why_it_works
 from hatopt.present.strategy_words import strategy_words
 from hatopt.present.text import Sections
-from hatopt.present.worked_example import deal_name, played, some_deals, worked_example
+from hatopt.present.worked_example import deal_name, deals_to_play, played, worked_example
 from hatopt.results.kinds import StrategyResult
 from hatopt.rules.numbers import Json, exact_text
 from hatopt.strategies.kinds import Mixture, Strategy, plans
@@ -98,7 +98,7 @@ def distance(own: OwnStrategy) -> str:
 
 
 def _losses(own: OwnStrategy, plan: Strategy) -> str:
-    game, hats = own.game, some_deals(own.game)
+    game, hats = own.game, deals_to_play(own.game)
     traces = [played(game, part, hats) for _, part in plans(plan)]
     number, worst = min(enumerate(traces, 1), key=lambda each: each[1].scores.min())
     least, whole = worst.scores.min(), fits_table(game) or not has_independent_hats(game)

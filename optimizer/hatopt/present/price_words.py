@@ -27,11 +27,8 @@ def levels_words(game: Game, certificate: Levels, bound: Fraction | None) -> str
     views = [(comb(n - 1, k), max(padded[k], padded[k + 1])) for k in range(n)]
     each = sum(count * best for count, best in views)
     cap = Fraction(n * each - least * extra, games)
-    if (
-        not (extra and least)
-        or cap - bound >= Fraction(1, games)
-        or any(p < r or p.denominator > 1 for p, r in zip(padded, real))
-    ):
+    adds_whole_games = extra and all(p >= r and p.denominator == 1 for p, r in zip(padded, real))
+    if not (adds_whole_games and least) or cap - bound >= Fraction(1, games):
         return None
     rows = (
         f"- {counted(comb(n, k), 'deal')} with {counted(k, f'{color} hat')}: {counted(real[k], 'time')}"

@@ -18,7 +18,7 @@ from hatopt.present.outcomes import is_won_or_lost, outcome_words
 from hatopt.present.phrases import amount, counted, listing, seat_names
 from hatopt.present.rules.groups import tellings
 from hatopt.present.rules.tables import Constant, Voter
-from hatopt.present.worked_example import deal_name, names_hats, played, some_deals, worked_example
+from hatopt.present.worked_example import deal_name, deals_to_play, names_hats, played, worked_example
 from hatopt.rules.numbers import Number, size_text
 from hatopt.strategies import kinds
 from hatopt.strategies.performing import perform
@@ -36,11 +36,11 @@ _MOST_COUNTED = 10**15
 def why_it_works(game: Game, plan: kinds.Strategy, with_example: bool = True) -> str:
     if isinstance(plan, kinds.Mixture):
         return _mixture(game, plan)
-    trace = played(game, plan, some_deals(game))
+    trace = played(game, plan, deals_to_play(game))
     if isinstance(trace, PlanTrace):
         lines = _reasons(trace)
     else:
-        lines = [*move_reasons(game, trace.plan), score_words(game, perform(game, plan).weights)]
+        lines = [*move_reasons(game, trace.plan), _score_chances(game, perform(game, plan).weights)]
     row = _example(trace)
     example = [f"Take {deal_name(trace, row)}.", worked_example(trace, row)] if with_example else []
     return "\n".join([*lines, *example])
@@ -69,7 +69,7 @@ def _reasons(trace: PlanTrace) -> list[str]:
         return ["The rule makes the guesses fall together in these ways only:", *ways]
     weights = perform(game, trace.plan).weights
     if not lines or (len(weights) > 1 and game.rules.objective != "worst"):
-        return [*lines, score_words(game, weights)]
+        return [*lines, _score_chances(game, weights)]
     if len(tellings(game, trace.plan)) > 1 and not is_won_or_lost(game.rules):
         lines.append(f"Together, the team scores at least {readable(min(weights))} in every deal.")
     return lines
@@ -77,14 +77,14 @@ def _reasons(trace: PlanTrace) -> list[str]:
 
 def more_plays(game: Game, plan: kinds.Moves) -> str:
     """A few deals worked through, of the best, worst and middle scores, besides the one in `why_it_works`."""
-    trace = played(game, plan, some_deals(game))
+    trace = played(game, plan, deals_to_play(game))
     by_score = np.argsort(trace.scores, kind="stable").tolist()
     rows = dict.fromkeys([by_score[-1], by_score[0], by_score[len(by_score) // 2]])
     rows.pop(_example(trace), None)
     return "\n".join(f"Take {deal_name(trace, row)}.\n{worked_example(trace, row)}" for row in rows)
 
 
-def score_words(game: Game, weights: Mapping[Number, int]) -> str:
+def _score_chances(game: Game, weights: Mapping[Number, int]) -> str:
     total, scores = sum(weights.values()), sorted(weights, reverse=True)
     if len(scores) == 1:
         return f"The team {outcome_words(game.rules, scores[0])} in every deal."

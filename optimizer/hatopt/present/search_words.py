@@ -41,8 +41,8 @@ _IDEAS: dict[type[Certificate], str] = {
 
 def search_words(game: Game, certificate: Certificate, claim: str, brief: bool) -> str:
     """That the claim rests on a computation, which the verifier checked."""
-    size = None if brief else _size(certificate)
-    checked = f"The verifier checked all {size}." if size and not size.startswith("1 ") else "The verifier checked it."
+    count, unit = (1, "") if brief else _size(certificate)
+    checked = "The verifier checked it." if count == 1 else f"The verifier checked all {counted(count, unit)}."
     shown = f"No short reason was found. A computer showed that {claim}, by {_check(game, certificate)}."
     return " ".join(filter(None, [shown, None if brief else _IDEAS.get(type(certificate)), checked]))
 
@@ -54,27 +54,28 @@ def _check(game: Game, certificate: Certificate) -> str:
     return _CHECKS.get(type(certificate), _SEARCH)
 
 
-def _size(certificate: Certificate) -> str | None:
+def _size(certificate: Certificate) -> tuple[int, str]:
+    """How many parts it has, and what they are called."""
     match certificate:
         case kinds.Entropy(pairs=pairs, steps=steps):
-            return counted(len(pairs) + len(steps), "term")
+            return len(pairs) + len(steps), "term"
         case kinds.Signals(deals=deals):
-            return counted(len(deals), "deal")
+            return len(deals), "deal"
         case kinds.Squares(blocks=blocks):
-            return counted(sum(len(block.credit) + len(block.slack) for block in blocks), "square")
+            return sum(len(block.credit) + len(block.slack) for block in blocks), "square"
         case kinds.EveryPlan(plans=plans):
-            return counted(plans, "plan")
+            return plans, "plan"
         case kinds.Lrat(proof=proof):
-            return counted(_steps(proof), "step")
+            return _steps(proof), "step"
         case kinds.Cases():
-            return counted(sum(_steps(case.proof) for case in certificate.cases), "step")
+            return sum(_steps(case.proof) for case in certificate.cases), "step"
         case kinds.Slices():
-            return counted(sum(_leaves(case.nodes) for case in certificate.cases), "case")
+            return sum(_leaves(case.nodes) for case in certificate.cases), "case"
         case kinds.Tree(nodes=nodes):
-            return counted(_leaves(nodes), "case")
+            return _leaves(nodes), "case"
         case kinds.Hints(parts=parts):
-            return counted(sum(not isinstance(part, Copy) for part in parts), "case")
-    return None
+            return sum(not isinstance(part, Copy) for part in parts), "case"
+    return 1, "part"
 
 
 def _leaves(nodes: Nodes) -> int:

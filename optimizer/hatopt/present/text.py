@@ -5,7 +5,8 @@ from typing import assert_never, cast
 
 from hatopt.game.facts import has_full_sight
 from hatopt.game.game import Game
-from hatopt.present.bound_words import bound_words, coin_words
+from hatopt.present.arguments import reason
+from hatopt.present.bound_words import coin_words
 from hatopt.present.numbers import readable
 from hatopt.present.optima_words import optima_words
 from hatopt.present.phrases import (
@@ -78,7 +79,7 @@ def result_in(checked: Checked[Result]) -> AnyKind:
 
 
 def _strategy(game: Game, checked: Checked[StrategyResult]) -> Sections:
-    result, why = checked.result, bound_words(game, checked)
+    result, why = checked.result, reason(game, checked, brief=True)
     both = result.value, result.bound
     value, bound = ("none" if number is None else amount(number, *both) for number in both)
     if result.mean is not None and result.mean != result.value:

@@ -32,7 +32,7 @@ def names_hats(game: Game) -> bool:
     return guesses_name_hats(game) and is_right_by_hat(game)
 
 
-def some_deals(game: Game) -> Array:
+def deals_to_play(game: Game) -> Array:
     """Every deal or, of too many, a fixed sample. That of independent hats has the two deals of one colour."""
     if fits_table(game):
         return list_deals(game).hats

@@ -116,7 +116,7 @@ class Known:
 
     def after(self, positions: Array) -> Plays:
         if isinstance(options := self.choice.options, tuple):
-            return self.plays.having(self.choice, Coded(positions, options))
+            return self.plays.with_taken(self.choice, Coded(positions, options))
         return self.plays.after(self.choice, self.found, positions)
 
     def branched(self) -> Plays:

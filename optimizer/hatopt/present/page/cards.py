@@ -15,6 +15,7 @@ from hatopt.game.game import Game
 from hatopt.play.lollipops import keys_beyond_one_guess
 from hatopt.present.nouns import hat_noun
 from hatopt.present.outcomes import outcome_words
+from hatopt.present.page.seats import require_seats
 from hatopt.present.phrases import listing
 from hatopt.present.pictures.paints import hat_color
 from hatopt.present.reasoning.names import is_worn, step_noun
@@ -28,7 +29,6 @@ from hatopt.strategies.kinds import Block, Fixed, Mixture, Row, Strategy, groups
 from hatopt.strategies.playing import play, play_alone
 from hatopt.strategies.traces import tally
 
-MOST_PLAYERS = 200
 MOST_HATS = 1 << 17
 """The most deals times players that a page holds."""
 MOST_DEDUCTIONS = 1024
@@ -39,7 +39,7 @@ _LONGEST_WORKINGS, _LONGEST_RULE = 150_000, 200
 
 def strategy_cards(game: Game, replay: Replay) -> Json:
     """The seats, and `blocks` of them with what they say in each of their deals."""
-    _require_seats(game)
+    require_seats(game)
     said, partners = _answers(game, replay), dict[int, list[int]]()
     for seats, part in groups(replay.strategy, range(game.n)):
         if len(seats) < game.n and not isinstance(part, Fixed):
@@ -55,7 +55,7 @@ def strategy_cards(game: Game, replay: Replay) -> Json:
 
 def require_deduction_cards(game: Game) -> None:
     """TooLarge unless a page can hold every deal."""
-    _require_seats(game)
+    require_seats(game)
     _require_listed(game, MOST_DEDUCTIONS)
 
 
@@ -98,11 +98,6 @@ def _seat(game: Game, seat: int, hears: Sequence[int], partners: list[int]) -> J
         "hears": hears,
         "partners": partners,
     }
-
-
-def _require_seats(game: Game) -> None:
-    if game.n > MOST_PLAYERS:
-        raise TooLarge(f"a page seats at most {MOST_PLAYERS} players")
 
 
 def _too_many(most: int) -> TooLarge:

@@ -24,7 +24,7 @@ from hatopt.present.rules.terms import (
     stack_height,
 )
 from hatopt.present.strategy_words import group_words
-from hatopt.present.worked_example import names_hats, outcome, some_deals
+from hatopt.present.worked_example import deals_to_play, names_hats, outcome
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Answer, Deal
 from hatopt.strategies import kinds, menus
@@ -40,6 +40,7 @@ _MOST_OTHER_HATS = 3
 _MOST_RULE = 500
 """The characters of a rule that is repeated in each reply."""
 _FEW_OPTIONS = 6
+_FEW_HEARD = 5
 
 
 def guessing_seats(game: Game, strategy: kinds.Strategy, judge: Judge = RULE) -> Json | None:
@@ -72,7 +73,7 @@ def _is_listed(game: Game) -> bool:
 
 def _deals(game: Game, plan: kinds.Strategy, seats: Sequence[int]) -> Array:
     """Every deal, shuffled. Of too many, a sample, with some in which a lone guess fails and those next to them."""
-    hats = some_deals(game)
+    hats = deals_to_play(game)
     ends, hats = hats[-2:], np.random.default_rng(1).permutation(hats)[:_MOST_DEALS]
     if _is_listed(game) or not game.can_pass:
         return hats
@@ -129,7 +130,7 @@ class _Practice:
             f"{game.players[other]} {', then '.join(self._did(own) for own in said)}"
             for other, said in rounds_heard(game, seat, view).items()
         ]
-        heard = [f"{own}." for own in heard] if len(heard) < _FEW_OPTIONS else [f"{listing(heard)}."]
+        heard = [f"{own}." for own in heard] if len(heard) <= _FEW_HEARD else [f"{listing(heard)}."]
         why = [f"The rule: {rule}"] if len(rule := self.rule(group)) <= _MOST_RULE else []
         why += self._steps(row)
         hand = _Hand(self, number, row)
@@ -162,13 +163,8 @@ class _Hand:
     """One question in one deal, beside the other deals that look the same to the player."""
 
     def __init__(self, practice: _Practice, number: int, row: Row) -> None:
-        self.practice, self.trace, self.game, self.number, self.row = (
-            practice,
-            practice.trace,
-            practice.game,
-            number,
-            row,
-        )
+        self.practice, self.number, self.row = practice, number, row
+        self.trace, self.game = practice.trace, practice.game
         self.hat = self.trace.deal(number)[row.seat]
 
     @cached_property
@@ -189,7 +185,7 @@ class _Hand:
 
     def _doubt(self, answer: Answer) -> str:
         """Why the player could not be sure of a guess that is right. Empty if no other hat is known to fit."""
-        missed = (hat_words(self.game.rules, hat) for hat in self.rivals if not _names(answer, hat))
+        missed = (hat_words(self.game.rules, hat) for hat in self.rivals if not _has_hat(answer, hat))
         hats = list(islice(missed, _MOST_OTHER_HATS))
         return f"with {listing(hats, 'or')} on your head, all would have looked the same to you" if hats else ""
 
@@ -201,7 +197,7 @@ class _Hand:
             team += " This is a deal that the plan gives up."
         if answer is None or not names_hats(game):
             return team
-        if not _names(answer, self.hat):
+        if not _has_hat(answer, self.hat):
             return f"That guess is unlucky: you wear {hat_words(game.rules, self.hat)}. {team}"
         if doubt := self._doubt(answer):
             return f"That guess is right, but lucky: {doubt}. {team}"
@@ -215,7 +211,7 @@ class _Hand:
         if answer == self.row.answer:
             return ""
         if answer is not None and names_hats(game):
-            if not _names(answer, self.hat):
+            if not _has_hat(answer, self.hat):
                 parts.append("Your own guess is wrong.")
             else:
                 doubt = self._doubt(answer)
@@ -228,5 +224,5 @@ class _Hand:
         return " ".join([*parts, f"With your answer, {outcome(trace, 0)}."])
 
 
-def _names(answer: Answer, hat: int) -> bool:
+def _has_hat(answer: Answer, hat: int) -> bool:
     return hat in answer if isinstance(answer, tuple) else hat == answer

@@ -9,7 +9,7 @@ from random import Random
 from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import Counts, Hand, Hands, Saying, SeatVerdict, Story, StoryStep
 from hatopt.game.game import Game
-from hatopt.present.page.seats import REASONING, Question, seats_json, some_deals
+from hatopt.present.page.seats import REASONING, Question, practice_deals, seats_json
 from hatopt.present.page.working import Working
 from hatopt.present.reasoning.names import answer, by_class, step_noun, view_text, who
 from hatopt.present.statement_words import repeat_words, statement, statement_words
@@ -36,12 +36,12 @@ def deals_offered(story: Story, result: DeductionResult | DialogueResult) -> lis
     elif isinstance(result, DialogueResult):
         # In most deals a dialogue stops at once, so these are some in which it gets a long way.
         others = [deal for step in striking[-4:] for deal in rng.sample(step.falling, min(len(step.falling), 3))]
-        others += some_deals(game)[: 12 - len(others)] if game.rules.sizes else []
+        others += practice_deals(game)[: 12 - len(others)] if game.rules.sizes else []
         rng.shuffle(others)
         last = [as_deal(game, named) for named in (result.solutions or ())[:_MOST_SOLUTIONS]]
     else:
         with suppress(TooLarge):
-            others = some_deals(game)[: 8 if game.n <= 4 else 3]
+            others = practice_deals(game)[: 8 if game.n <= 4 else 3]
         if not first + others:
             raise TooLarge("the game has too many deals to list")
     return list(dict.fromkeys([*first, *(deal for deal in others if deal not in last), *last]))

@@ -12,7 +12,7 @@ from hatopt.present.move_values import spelt
 from hatopt.present.move_views import Clue, choices_known, for_move, in_round, owned, seen_clues, taken_words
 from hatopt.present.move_words import aim_words
 from hatopt.present.outcomes import is_won_or_lost, outcome_words
-from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, seats_json, some_deals
+from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, practice_deals, seats_json
 from hatopt.rules.numbers import Json
 from hatopt.rules.rules import Deal
 from hatopt.runtime.errors import TooLarge
@@ -21,7 +21,7 @@ from hatopt.strategies.moves import MoveRow
 
 
 def move_seats(game: Game, strategy: Strategy, judge: Judge = RULE) -> Json | None:
-    deals, drawn = some_deals(game), [plan for _, plan in plans(strategy) if isinstance(plan, Moves)]
+    deals, drawn = practice_deals(game), [plan for _, plan in plans(strategy) if isinstance(plan, Moves)]
     hats, mixed = np.array(deals) - [part.low for part in game.rules.parts], isinstance(strategy, Mixture)
     played = [(PlayedMoves(game, plan, hats), stated(game, plan)) for plan in drawn[: len(deals)]]
 

@@ -44,13 +44,17 @@ class Question(NamedTuple):
     """What comes of each option, where that is known."""
 
 
-def seats_offered(game: Game) -> range:
+def require_seats(game: Game) -> None:
     if game.n > MOST_PLAYERS:
         raise TooLarge(f"a page seats at most {MOST_PLAYERS} players")
+
+
+def seats_offered(game: Game) -> range:
+    require_seats(game)
     return range(min(game.n, MOST_SEATS))
 
 
-def some_deals(game: Game) -> list[Deal]:
+def practice_deals(game: Game) -> list[Deal]:
     """A few different deals that can occur, and the same ones each time."""
     rules, rng, count = game.rules, Random(1), 12 if game.n <= 12 else 6
     if game.deals_at_most <= _MOST_LISTED or rules.where or rules.unknowns:

@@ -10,7 +10,7 @@ from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun, state_words, with_article
 from hatopt.present.phrases import counted, listing, some
 from hatopt.present.reasoning.ground_words import ground_sentences, misfit_lines, why_words
-from hatopt.present.reasoning.names import answer, at_step, brief, deal_words, order_words, step_noun, view_text
+from hatopt.present.reasoning.names import answer, at_step, brief, deal_words, notation_words, step_noun, view_text
 from hatopt.present.statement_words import known_words, statement
 from hatopt.present.values import value_text
 from hatopt.rules.rules import Deal
@@ -50,10 +50,14 @@ class Working:
         return [k for k in rules.shown if place(k) in claimed] or rules.shown
 
     @property
+    def _is_state(self) -> bool:
+        return not self.game.rules.hatless and hat_noun(self.game.rules) == "state"
+
+    @property
     def secret(self) -> str:
         if self.game.rules.hatless:
             return self._unknowns(self._asked)
-        return "what you are" if (noun := hat_noun(self.game.rules)) == "state" else f"your {noun}"
+        return "what you are" if self._is_state else f"your {hat_noun(self.game.rules)}"
 
     def answer(self, deal: Deal) -> str:
         if self.game.rules.hatless:
@@ -62,10 +66,10 @@ class Working:
 
     @property
     def _owner(self) -> str:
-        return "you" if self.secret == "what you are" else self.secret
+        return "you" if self._is_state else self.secret
 
     def _named(self, own: str) -> str:
-        return state_words(self.game.rules, own) if self._owner == "you" else own
+        return state_words(self.game.rules, own) if self._is_state else own
 
     @cached_property
     def _by_own_hat(self) -> bool:
@@ -94,7 +98,7 @@ class Working:
             lines = [f"{start} By the rules, {self._owner} can {only}be {own}."]
         else:
             allowed = f"What you know at the start allows {only}{counted(len(alike), 'deal')}: {self._cases(alike)}."
-            lines = [f"{start} {order_words(self.game)} {allowed}"]
+            lines = [f"{start} {notation_words(self.game)} {allowed}"]
         strikes = [strike for strike in self.hand.strikes if strike.number < self.number]
         if not strikes and self.number > 1 and not only:
             lines.append("What you have heard rules out none of these.")
@@ -104,10 +108,8 @@ class Working:
         return [*lines, *("\n".join(self._strike(strike, deal)) for strike in strikes[-_MOST_STRIKES:])]
 
     def _strike(self, strike: Strike, deal: Deal) -> Iterator[str]:
-        head, count = (
-            f"{self._step(strike.number).capitalize()} rules out {self._cases(strike.deals)}",
-            len(strike.deals),
-        )
+        head = f"{self._step(strike.number).capitalize()} rules out {self._cases(strike.deals)}"
+        count = len(strike.deals)
         if not (reasons := list(self._reasons(strike, deal))):
             step = StoryStep(strike.number, (), count, count, grounds=strike.grounds, misfits=strike.misfits)
             why = " ".join(ground_sentences(self.game, step)) or "It would then be false."
@@ -176,7 +178,7 @@ class Working:
             either = "" if self._by_own_hat else f": it could be {some(list(self.possible), last='or')}"
             words = f"So you cannot know {self.secret}{either}"
         else:
-            own = f"{self._owner} {'are' if self._owner == 'you' else 'is'} {self._named(first)}"
+            own = f"{self._owner} {'are' if self._is_state else 'is'} {self._named(first)}"
             words = f"In each of these {own}, so you know it" if left[1:] else f"So you know that {own}"
         return f"{self._remaining}{words}."
 
@@ -186,12 +188,10 @@ class Working:
             return [f"{self._remaining}The statement is true only with {self._cases(saying.true)}, so you cannot tell."]
         lines = [self.conclusion()] if saying.plain else [self._remaining.strip(), *map(self._own, saying.grounds)]
         where = "Whichever deal it is," if self.left[1:] else f"In the deal {brief(self.game, self.left[0])}"
-        truth = f"{'The' if saying.plain or saying.grounds else f'{where} the'} statement is {str(bool(saying.true)).lower()}"
-        role = (
-            ("You lie, so you" if saying.lying else "You are honest, so you")
-            if "lies" in self.game.rules.stored
-            else "You"
-        )
+        subject = "The statement" if saying.plain or saying.grounds else f"{where} the statement"
+        truth, role = f"{subject} is {'true' if saying.true else 'false'}", "You"
+        if "lies" in self.game.rules.stored:
+            role = "You lie, so you" if saying.lying else "You are honest, so you"
         can = "can" if bool(saying.true) != saying.lying else "cannot"
         return [*filter(None, lines), f"{truth}. {role} {can} say it."]
 

@@ -7,7 +7,7 @@ from hatopt.deduction.named_deals import as_deal
 from hatopt.game.game import Game
 from hatopt.present.numbers import readable
 from hatopt.present.phrases import abridged, amount, capitalized, counted, listing, some
-from hatopt.present.reasoning.names import at_step, brief, counts_text, deal_words, hat, order_words, who
+from hatopt.present.reasoning.names import at_step, brief, counts_text, deal_words, hat, notation_words, who
 from hatopt.present.solutions import counted_solutions, failure_words, settled_facts, shared_facts, solution_count_words
 from hatopt.present.statement_words import condition_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult
@@ -21,7 +21,7 @@ _MOST_TIMES = 8
 _LONGEST_CLAIM = 120
 
 
-def answer_words(game: Game, result: DeductionResult | DialogueResult | BagsResult) -> str:
+def deduction_answer(game: Game, result: DeductionResult | DialogueResult | BagsResult) -> str:
     """The answer in a sentence or two."""
     if isinstance(result, DialogueResult):
         return _dialogue_answer(game, result)
@@ -140,7 +140,7 @@ def unlisted_solutions(game: Game, result: DialogueResult, most: int) -> list[st
 
 
 def turns_findings(game: Game, result: DeductionResult) -> list[tuple[str, str]]:
-    found = [("Answer", answer_words(game, result))]
+    found = [("Answer", deduction_answer(game, result))]
     if game.rules.actual:
         return [*found, ("Any deal", any_deal_words(game, result))]
     possible, *left = map(size_text, result.deals_left)
@@ -156,9 +156,9 @@ def turns_findings(game: Game, result: DeductionResult) -> list[tuple[str, str]]
 
 
 def dialogue_findings(game: Game, result: DialogueResult) -> list[tuple[str, str]]:
-    found = [("Answer", answer_words(game, result))]
+    found = [("Answer", deduction_answer(game, result))]
     if deals := unlisted_solutions(game, result, _MOST_LISTED):
-        head = f"{solution_count_words(result)}, by counts:" if result.solutions is None else order_words(game)
+        head = f"{solution_count_words(result)}, by counts:" if result.solutions is None else notation_words(game)
         found.append(("Deals", "\n".join([head, *deals])))
     if not game.rules.sizes:
         caveat = "Larger solutions were not looked for (`search_up_to`). What players think possible was not capped."

@@ -68,9 +68,11 @@ def _secrecy(game: Game, found: Cancelling) -> str:
     leaks = [each.seat for each in found.secrecy if not each.no_more]
     safe = [each.seat for each in found.secrecy if each.no_more]
     subject = "no player can" if len(safe) == game.n else f"{who(game, safe)} cannot"
-    heads = [f"Beyond that result and what they knew at the start, {subject} rule out anything about {secret}."]
+    heads = []
+    if safe or not leaks:
+        heads.append(f"Beyond that result and what they knew at the start, {subject} rule out anything about {secret}.")
     if leaks:
-        heads = [*heads[: len(safe)], f"{who(game, leaks)} can learn more about {secret} than that result tells."]
+        heads.append(f"{who(game, leaks)} can learn more about {secret} than that result tells.")
     return "\n".join([" ".join(heads), *lines])
 
 

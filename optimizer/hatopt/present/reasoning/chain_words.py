@@ -39,16 +39,15 @@ def chain_words(story: Story) -> list[str]:
     else:
         moment = f"by statement {first.number}" if first.number <= len(game.script.steps) else "at the end"
         when = f"In the deal {deal_text(game, first.deal)}, {moment},"
-    thoughts = [f"{game.players[link.seat]} would have thought: {_thought(game, story, link)}" for link in inner]
+    thoughts = [f"{game.players[link.seat]} would have thought: {_thought(story, link)}" for link in inner]
+    head = f"{when} {name} can reason: {_thought(story, first)}"
     if story.branches and len(story.chain) <= _DEEPEST_TREE:
-        return [
-            "\n".join([f"{when} {name} can reason: {_thought(game, story, first)}", *_tree(story, first, 0, set())])
-        ]
+        return ["\n".join([head, *_tree(story, first, 0, set())])]
     if len(story.chain) > _DEEPEST:
         gap = f"And so on, through {counted(len(inner) - 3, 'more supposition')}, each inside the last, until:"
         thoughts = [*thoughts[:2], gap, thoughts[-1]]
     lines = [f"{'  ' * depth}- {thought}" for depth, thought in enumerate(thoughts)]
-    return ["\n".join([f"{when} {name} can reason: {_thought(game, story, first)}", *lines])]
+    return ["\n".join([head, *lines])]
 
 
 def _tree(story: Story, link: Link, depth: int, shown: set[Rival]) -> list[str]:
@@ -58,7 +57,7 @@ def _tree(story: Story, link: Link, depth: int, shown: set[Rival]) -> list[str]:
         if rival not in shown and (inner := story.branches.get(rival)):
             shown.add(rival)
             start = f"{'  ' * depth}- In {brief(game, inner.deal)}, {game.players[inner.seat]} would have thought:"
-            lines += [f"{start} {_thought(game, story, inner)}", *_tree(story, inner, depth + 1, shown)]
+            lines += [f"{start} {_thought(story, inner)}", *_tree(story, inner, depth + 1, shown)]
     return lines
 
 
@@ -85,20 +84,21 @@ def _position(game: Game, position: Position) -> str:
     return f"{start}. At the end {name} holds {counted(position.possible, 'deal')} possible: {deals}."
 
 
-def _thought(game: Game, story: Story, link: Link) -> str:
+def _thought(story: Story, link: Link) -> str:
+    game = story.game
     own, hatless = answer(game, link.seat, link.deal), game.rules.hatless
-    seen = f"I {view_text(game, link.seat, link.deal, 'see', 'am')}."
+    seen = f"I {view_text(game, link.seat, link.deal, 'see', 'am')}"
     if not link.rivals:
         left = "one deal" if hatless else f"{own} for me"
-        return f'"{seen} The rules then leave only {left}."'
+        return f'"{seen}. The rules then leave only {left}."'
     if not (link.unlisted or hatless):
         options = sorted({link.deal[link.seat], *(rival.deal[link.seat] for rival in link.rivals)})
-        seen = f"{seen[:-1]}, so {wearing(game, 'I', [hat(game, value) for value in options])}."
+        seen += f", so {wearing(game, 'I', [hat(game, value) for value in options])}"
     parts = [_rival(game, story, link, rival) for rival in link.rivals]
     if link.unlisted:
         which = "" if hatless else f" with another {hat_noun(game.rules)} for me"
         parts.append(f"What was said also rules out {counted(link.unlisted, 'other deal')}{which}.")
-    return f'"{seen} {" ".join(parts)} So {own if hatless else wearing(game, "I", own)}."'
+    return f'"{seen}. {" ".join(parts)} So {own if hatless else wearing(game, "I", own)}."'
 
 
 def _rival(game: Game, story: Story, link: Link, rival: Rival) -> str:

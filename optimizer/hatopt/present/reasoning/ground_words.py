@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from hatopt.deduction.stories.story import Families, Ground, Misfits, Sign, Story, StoryStep
+from hatopt.deduction.stories.story import Ground, Misfits, Sign, Story, StoryStep
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun, having, secret_words, with_article
@@ -264,51 +264,3 @@ def heard_words(story: Story) -> list[str]:
         ]
     head = "Taken in order, the announced values tell even an outsider this:"
     return ["\n".join([head, *abridged(lines, _MOST_GROUPS, "- And {} more such cases.")])] if lines else []
-
-
-def family_words(game: Game, found: Families) -> str:
-    name, roots = game.players[found.seat], listing(brief(game, root) for root in found.roots)
-    if not found.roots:
-        return f"In no deal that is left would {name} know."
-    outcome = "so only these can be left" if found.knows else "so these are ruled out"
-    lines = [f"Of all the deals that are left, {name} would know in just the multiples of {roots}, {outcome}."]
-    for link in found.links[:_MOST_LEFT]:
-        others = [f"{brief(game, rival.deal)}, which fell at statement {rival.number}" for rival in link.rivals]
-        why = f"the rules leave {name} no number but {link.deal[link.seat]}"
-        if others:
-            why = f"{name}'s other possible number would give {'; or '.join(others)}"
-            if link.unlisted:
-                why += f"; or one of {link.unlisted} more that fell too"
-        lines.append(f"- In {brief(game, link.deal)}, {why}.")
-    return "\n".join(lines)
-
-
-def family_opening(story: Story) -> str:
-    return (
-        f"The players put no limit on the numbers. What follows was checked for every deal with no number above "
-        f"{story.game.rules.search_up_to:,}. A multiple of a deal has all its numbers multiplied by one whole number. "
-        "A player knows when just one number fits what they see and all that was said before."
-    )
-
-
-def family_verdict(story: Story, solutions: list[Deal]) -> list[str]:
-    """Which of the last families meet the rest of the last statement."""
-    if not story.families or not (last := story.families[-1]).knows or not 0 < len(solutions) <= 12:
-        return []
-    game, seat, lines = story.game, last.seat, []
-    for root in last.roots:
-        own = [deal for deal in solutions if all(a * root[0] == b * deal[0] for a, b in zip(deal, root))]
-        lines += [f"- {deal[0] // root[0]} \xd7 {brief(game, root)} = {brief(game, deal)}" for deal in own]
-    head = "Of those multiples, these meet all that is said:"
-    match statement(game.script.steps[-1]).tree:
-        case (
-            "and",
-            (("knows", _, _), ("compare", (("index", (_, (_, _, place)), _), ("const", _, int(hat))), ("==",))),
-            _,
-        ) if place == seat and not game.rules.given:
-            sizes = sorted({root[seat] for root in last.roots})
-            head = (
-                f"In those, {game.players[seat]} has a multiple of {listing(sizes, 'or')}. Of these, only "
-                f"{listing(size for size in sizes if hat % size == 0)} can go into {hat}. Within the limit, that gives:"
-            )
-    return ["\n".join([head, *lines])]

@@ -86,7 +86,7 @@ def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> l
     return [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
 
 
-def order_words(game: Game) -> str:
+def notation_words(game: Game) -> str:
     """A sentence on how to read a deal in brief."""
     if not game.rules.unknowns:
         return f"A deal gives each player's {hat_noun(game.rules)}, in the order {who(game, range(game.n))}."

@@ -9,9 +9,9 @@ from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import abridged, counted, listing, some
 from hatopt.present.reasoning.count_words import outlook_lines
+from hatopt.present.reasoning.family_words import family_words
 from hatopt.present.reasoning.ground_words import (
     example_words,
-    family_words,
     ground_sentences,
     grouped_lines,
     left_words,
@@ -37,7 +37,7 @@ def elided(story: Story) -> list[str]:
     """A paragraph for each step, with the middle of a long run summed up."""
     steps = [step for step in story.steps if step.before or story.families]
     noun = step_noun(story.game).capitalize()
-    firsts = first_spoken(story.game.script.steps) if noun == "Statement" and not story.families else []
+    firsts = first_spoken(story.game.script.steps) if story.game.rules.kind == "dialogue" and not story.families else []
 
     def is_repeat(step: StoryStep) -> bool:
         return bool(firsts) and firsts[step.number - 1] < step.number
@@ -130,12 +130,15 @@ def _insights(game: Game, step: StoryStep, known: Set[int] = frozenset()) -> lis
         if game.rules.hatless:
             sentences.append(f"{subject} would know on {either(views[0], more)}, as just one deal fits.")
             continue
-        answers = "; and ".join(f'"{hat(game, value)}" on {either(own)}' for value, own in views.items())
-        answers = answers.replace("on seeing anything", "whatever they see").replace(
-            " on seeing nobody", ", seeing nobody"
-        )
+        answers = "; and ".join(_on_view(hat(game, value), either(own)) for value, own in views.items())
         sentences.append(f"{subject} would say {answers}{', among other cases' if more else ''}.")
     return sentences
+
+
+def _on_view(said: str, view: str) -> str:
+    if view == "seeing anything":
+        return f'"{said}" whatever they see'
+    return f'"{said}", {view}' if view.startswith("seeing nobody") else f'"{said}" on {view}'
 
 
 def _unit(step: StoryStep) -> str:

@@ -12,14 +12,15 @@ from hatopt.present.reasoning.answers import unlisted_solutions
 from hatopt.present.reasoning.cancelling_words import cancelling_words
 from hatopt.present.reasoning.chain_words import chain_words, doubt_words, position_words
 from hatopt.present.reasoning.count_words import outlook_words
-from hatopt.present.reasoning.ground_words import family_opening, family_verdict, heard_words, lists_left
+from hatopt.present.reasoning.family_words import family_opening, family_verdict
+from hatopt.present.reasoning.ground_words import heard_words, lists_left
 from hatopt.present.reasoning.names import (
     brief,
     counts_text,
     deal_text,
     hat,
     is_worn,
-    order_words,
+    notation_words,
     step_noun,
     wearing,
     who,
@@ -56,7 +57,7 @@ def _opening(story: Story) -> list[str]:
         within = f" in each of these groups matters: {groups}" if len(first.classes) > 1 else " matters"
         what = "hats of each colour" if noun == "hat" else f"players with each {noun}"
         return [f"Only the number of {what}{within}. The rules allow {allowed}."]
-    order = order_words(game)
+    order = notation_words(game)
     if story.families:
         return [f"{family_opening(story)} {order}"]
     if story.up_to is not None:

@@ -31,9 +31,8 @@ def _is_full(size: int) -> bool:
 
 def bet_telling(game: Game, plan: Bets, seats: Sequence[int]) -> Numbered[Bets]:
     q = len(game.odds[seats[0]])
-    return (Majority if is_majority(plan, q) else SomeZero if is_lenstra_seroussi(plan, q) else PlaceSums)(
-        game, plan, seats
-    )
+    kind = Majority if is_majority(plan, q) else SomeZero if is_lenstra_seroussi(plan, q) else PlaceSums
+    return kind(game, plan, seats)
 
 
 class Majority(Numbered[Bets]):
@@ -69,6 +68,8 @@ class Majority(Numbered[Bets]):
 
 
 class PlaceSums(Numbered[Bets]):
+    aim = "win the bet"
+
     @property
     def places(self) -> int:
         return len(self.plan.columns[0])
@@ -117,18 +118,8 @@ class PlaceSums(Numbered[Bets]):
         q, against = len(self.hats), self.plan.against[self.member(row) % len(self.plan.against)]
         totals = (sum(each * q**k for k, each in enumerate(self._sums(row, own)[::-1])) for own in range(q))
         good = [color for color, total in zip(self.colors, totals) if total not in against]
-        which = (
-            "any colour"
-            if len(good) == q
-            else listing(good, "or")
-            if good[1:]
-            else f"only {good[0]}"
-            if good
-            else "no colour"
-        )
-        return [f"find that {which} would {self.aim}"]
-
-    aim = "win the bet"
+        which = listing(good, "or") if good[1:] else f"only {good[0]}" if good else "no colour"
+        return [f"find that {'any colour' if len(good) == q else which} would {self.aim}"]
 
 
 class SomeZero(PlaceSums):

@@ -200,11 +200,17 @@ class Code(Numbered[Cover], _Avoiding):
     def is_simple(self) -> bool:
         return super().is_simple and (len(self.seats) <= 2 * MOST_NAMED or self.numbers == sorted(self.numbers))
 
-    def reason(self) -> str:
+    @property
+    def is_perfect(self) -> bool:
+        """Whether each deal that wins the bet has just one player whose other hat would lose it."""
         size = len(self.seats)
-        if sorted(self.numbers) != list(range(1, 1 << size.bit_length())) or len(self.lost) != 1 or self.lost[0] > size:
+        has_every_number = sorted(self.numbers) == list(range(1, 1 << size.bit_length()))
+        return has_every_number and len(self.lost) == 1 and self.lost[0] <= size
+
+    def reason(self) -> str:
+        if not self.is_perfect:
             return super().reason()
-        [bad] = self.lost
+        size, [bad] = len(self.seats), self.lost
         return (
             f"Call the XOR of the numbers of all the {self.colors[1]} hats the deal's total. "
             f"It is from 0 to {size}, and the team bets that it is not {bad}. "
@@ -226,7 +232,7 @@ class Hamming(Code):
 
     def reason(self) -> str:
         lead = f"The team bets that the XOR of the numbers of all the {self.colors[1]} hats is not 0. "
-        return lead + words if (words := super().reason()).startswith(_WHY) else words
+        return super().reason() if self.is_perfect else lead + super().reason()
 
     def working(self, row: Row) -> list[str]:
         return self.hamming_case(row)

@@ -19,6 +19,13 @@ from hatopt.rules.rules import Answer
 from hatopt.strategies.kinds import FIRST, HIDDEN, LAST, OBSERVED, ROUND, Feature, RuleLine, Total, observation_text
 from hatopt.strategies.views import observations
 
+_SUMS = {"sum": "the sum of the hats that you see", "heard-sum": "the sum of the guesses that you heard"}
+
+
+def _remainder(of: Feature) -> str:
+    kind, modulus = of
+    return f"the remainder of {_SUMS[kind]} on division by {modulus}"
+
 
 def _number(count: int) -> str:
     return NUMBERS[count] if 0 <= count < 10 else str(count)
@@ -139,7 +146,7 @@ class LineWords:
             else:
                 place = of[1]
                 assert isinstance(place, int)
-                place = (self.place[seat] + place) % len(self.members) if "-" in kind else place
+                place = (self.place[seat] + place) % len(self.members) if kind.endswith("-after") else place
                 if (other := next((k for k in others if self.place[k] == place), None)) is None:
                     found.add(HIDDEN)
                 elif kind == "lowest":
@@ -175,16 +182,15 @@ class LineWords:
         what += f" on division by {q if len(menus) == 1 else 'your number of choices'}"
         return f"the number from {low} up that has the {what}" if low else f"the {what}"
 
-    def _term(self, of: Feature, in_total: bool = True) -> str:
+    def _term(self, of: Feature) -> str:
         kind, what = of
         if kind == "round":
             return "the round"
         if of in (FIRST, LAST):
             return f"(1 if you are the {kind} player, else 0)"
-        if kind in ("sum", "heard-sum"):
-            added = "the sum of the " + ("hats that you see" if kind == "sum" else "guesses that you heard")
+        if kind in _SUMS:
             same = {len(self.game.choices(seat)) for seat in self.speakers} == {what}
-            return added if same and in_total else f"(the remainder of {added} on division by {what})"
+            return _SUMS[kind] if same else f"({_remainder(of)})"
         if kind == "heard":
             return f"the number of players whom you heard {saying_words(self.rules, what)}"
         assert isinstance(what, int)
@@ -192,11 +198,12 @@ class LineWords:
             name = self.rules.hat_name(what)
             seen = f"the number of {hats_named(self.rules, what)} that you see"
             return {"count": seen, "parity": f"(1 if {seen} is odd, else 0)", "xor": f"the XOR of {name}"}[kind]
-        noun = "answer" if kind.startswith("said") else "hat"
-        thing = f"the {noun} of {self._who(kind, what)}" if "-" in kind else f"{self._who(kind, what)}'s {noun}"
-        if kind == "lowest":
-            thing = f"the place of the lowest 1 in {thing}"
-        return f"{thing} (0 if unknown)" if HIDDEN in self._possible(of) else thing
+        return self._of_player(kind, what) + (" (0 if unknown)" if HIDDEN in self._possible(of) else "")
+
+    def _of_player(self, kind: str, what: int) -> str:
+        noun, who = "answer" if kind.startswith("said") else "hat", self._who(kind, what)
+        thing = f"the {noun} of {who}" if kind.endswith("-after") else f"{who}'s {noun}"
+        return f"the place of the lowest 1 in {thing}" if kind == "lowest" else thing
 
     def _who(self, kind: str, what: int) -> str:
         return self._relative(what) if kind.endswith("-after") else self.rules.players[self.members[what]]
@@ -230,14 +237,14 @@ class LineWords:
             return is_told("you are", " or ".join(self._observed(values)))
         if test.of in (FIRST, LAST):
             return f"you are {'' if values[0] else 'not '}the {kind} player"
-        if kind in ("sum", "heard-sum"):
-            return f"{self._term(test.of, in_total=False)[1:-1]} is {_any_of(_whole(values))}"
-        if kind in ("xor", "lowest"):
-            cases = ("unseen" if value == HIDDEN else value for value in values)
-            return f"{self._term(test.of).removesuffix(' (0 if unknown)')} is {listing(cases, 'or')}"
+        if kind in _SUMS:
+            return f"{_remainder(test.of)} is {_any_of(_whole(values))}"
         if kind in ("count", "heard"):
             return self._count(test)
         assert isinstance(what, int)
+        if kind in ("xor", "lowest"):
+            subject = self._term(test.of) if kind == "xor" else self._of_player(kind, what)
+            return f"{subject} is {listing(('unseen' if value == HIDDEN else value for value in values), 'or')}"
         if kind == "parity":
             return f"you see an {parity(_whole(values)[0])} number of {hats_named(self.rules, what)}"
         who = self._who(kind, what)

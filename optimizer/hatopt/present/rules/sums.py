@@ -68,7 +68,7 @@ def _common_sum(game: Game, totals: Sequence[kinds.Total], seats: Sequence[int])
 
 def _first_number(game: Game, seat: int) -> int:
     """What the first hat counts for. Numbers in a row count as themselves, and anything else from 0."""
-    first, *_, last = *game.odds[seat], max(game.odds[seat])
+    first, last = next(iter(game.odds[seat])), max(game.odds[seat])
     in_a_row = not (game.rules.colors or game.rules.hat_values) and last - first < len(game.odds[seat])
     return first if in_a_row else 0
 
@@ -109,12 +109,8 @@ class Sums(Telling[SumBet]):
         return numbering(self.colors, _first_number(self.game, self.seats[0]))
 
     @property
-    def is_weighted(self) -> bool:
-        return set(self.plan.weights) != {1}
-
-    @property
     def sum(self) -> str:
-        if self.is_weighted:
+        if set(self.plan.weights) != {1}:
             hats = (f"{self.game.players[seat]}'s hat" for seat in self.seats)
             return f"the sum {' + '.join(map(weighted, self.plan.weights, hats))}"
         return "the sum of all the hats" if self.is_team else "the sum of the group's hats"
