@@ -4,7 +4,7 @@ import ast
 from functools import lru_cache
 
 from hatopt.expressions.evaluate import Value, constant
-from hatopt.present.phrases import bracketed
+from hatopt.present.values import label_text
 from hatopt.rules.rules import observed_text
 from hatopt.rules.syntax import Expression
 
@@ -18,11 +18,7 @@ def value_words(value: Value) -> Words:
 
 def spelt(words: Words) -> str:
     """`3`, `red`, `(0, 1)`, `(0)` or `nothing`."""
-    return "nothing" if words == () else _bracketed(words)
-
-
-def _bracketed(words: Words) -> str:
-    return words if isinstance(words, str) else bracketed(map(_bracketed, words))
+    return "nothing" if words == () else label_text(words)
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import groupby
 
 from hatopt.present.numbers import decimal, readable, short_form
 from hatopt.rules.numbers import Number, size_text
@@ -65,6 +66,19 @@ def amount(number: Number, *rivals: Number | None) -> str:
     if number.denominator > 1 and (exact := short_form(number)):
         return f"{exact} ({decimal(number, *rivals)})"
     return readable(number, *rivals)
+
+
+def runs(numbers: Iterable[int]) -> list[list[int]]:
+    """Rising numbers, split wherever one is skipped."""
+    return [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+
+
+def wearers_of(hats: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    """The seats that wear each hat, from pairs of a seat and its hat."""
+    wearers: dict[int, list[int]] = {}
+    for seat, hat in hats:
+        wearers.setdefault(hat, []).append(seat)
+    return wearers
 
 
 def numbered(players: Sequence[str], seats: Iterable[int]) -> bool:

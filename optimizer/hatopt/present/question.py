@@ -9,7 +9,7 @@ from hatopt.game.game import Game
 from hatopt.present.deal_words import deal_sentences
 from hatopt.present.move_question import move_sentences, numbers_words
 from hatopt.present.nouns import hat_noun, having, secret_words, with_article
-from hatopt.present.phrases import counted, is_told, listing, seat_names
+from hatopt.present.phrases import counted, is_told, listing, seat_names, wearers_of
 from hatopt.present.score_words import goal_sentences, score_words
 from hatopt.present.sight_words import hearing_words, order_words, sight_words
 from hatopt.present.statement_words import condition_words, dialogue_words, liar_words
@@ -163,11 +163,8 @@ def _asked(rules: Rules) -> Iterator[str]:
 
 
 def _actual(rules: Rules, deal: Deal) -> str:
-    n, wearers = len(rules.players), dict[int, list[int]]()
-    for seat in range(0 if rules.hatless else n):
-        wearers.setdefault(deal[seat], []).append(seat)
-    facts = []
-    for hat, seats in wearers.items():
+    n, facts = len(rules.players), []
+    for hat, seats in wearers_of(enumerate(() if rules.hatless else deal[:n])).items():
         name, plural = str(rules.hat_name(hat)), bool(seats[1:])
         has = having(rules, name, plural) if rules.colors else f"{'have' if plural else 'has'} {name}"
         facts.append(f"{seat_names(rules.players, seats)} {has}")

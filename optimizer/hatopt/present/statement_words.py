@@ -75,6 +75,11 @@ def statement(step: Step) -> Expression:
     return step.condition if isinstance(step, Assert) else step.about
 
 
+def announced_text(game: Game, number: int, value: Value) -> str:
+    """A value that the statement with this number from 1 gives."""
+    return value_text(game, statement(game.script.steps[number - 1]).tree, value)
+
+
 def statement_words(rules: Rules, step: Step, spoken: bool = False) -> str:
     """A step of a dialogue as a sentence, without its full stop. A `spoken` one is as in a play: `A: I don't know`."""
     reading = replace(Reading.of(rules, statement(step)), spoken=spoken)

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from hatopt.game.game import Game
+from hatopt.present.move_words import plan_words
 from hatopt.present.numbers import readable
 from hatopt.present.phrases import abridged, counted, numbered, seat_names
 from hatopt.present.rules.groups import tellings
@@ -31,8 +32,6 @@ def _words(game: Game, strategy: Strategy) -> str:
     if isinstance(strategy, kinds.Mixture):
         return _mixture(game, strategy)
     if isinstance(strategy, kinds.Moves):
-        from hatopt.present.move_words import plan_words
-
         return plan_words(game, strategy)
     words = group_words(game, groups := tellings(game, strategy))
     if stack_height(game.rules) > 1 and " = " in words:

@@ -41,7 +41,7 @@ STATUSES = {
 _MOST_LISTED = 30
 
 
-def result_text(game: Game, checked: Checked[Result], verbose: bool = False) -> str:
+def result_text(game: Game, checked: Checked[Result], verbose: bool) -> str:
     title, asked = restate(game, result := checked.result)
     found = findings(game, checked)
     if isinstance(result, StrategyResult) and result.interrupted:

@@ -6,8 +6,12 @@ from hatopt.expressions.evaluate import Value
 from hatopt.game.game import Game
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import bracketed
-from hatopt.rules.rules import observed_text
+from hatopt.rules.rules import Label, observed_text
 from hatopt.rules.syntax import Node, var
+
+
+def label_text(label: Label) -> str:
+    return bracketed(map(label_text, label)) if isinstance(label, tuple) else str(label)
 
 
 def value_text(game: Game, node: Node, value: Value) -> str:

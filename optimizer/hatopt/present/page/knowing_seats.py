@@ -12,8 +12,7 @@ from hatopt.game.game import Game
 from hatopt.present.page.seats import REASONING, Question, practice_deals, seats_json
 from hatopt.present.page.working import Working
 from hatopt.present.reasoning.names import answer, by_class, step_noun, view_text, who
-from hatopt.present.statement_words import repeat_words, statement, statement_words
-from hatopt.present.values import value_text
+from hatopt.present.statement_words import announced_text, repeat_words, statement_words
 from hatopt.results.kinds import DeductionResult, DialogueResult
 from hatopt.rules.dialogue import first_spoken
 from hatopt.rules.numbers import Json
@@ -173,8 +172,7 @@ def _statements(game: Game, hand: Hand, before: int) -> list[str]:
 
 
 def _statement(game: Game, number: int, hand: Hand) -> str:
-    step = game.script.steps[number - 1]
-    words = f"Statement {number}: {statement_words(game.rules, step)}."
+    words = f"Statement {number}: {statement_words(game.rules, game.script.steps[number - 1])}."
     if number in hand.values:
-        words += f" You hear: {value_text(game, statement(step).tree, hand.values[number])}."
+        words += f" You hear: {announced_text(game, number, hand.values[number])}."
     return words

@@ -11,8 +11,7 @@ from hatopt.present.nouns import hat_noun, state_words, with_article
 from hatopt.present.phrases import counted, listing, some
 from hatopt.present.reasoning.ground_words import ground_sentences, misfit_lines, why_words
 from hatopt.present.reasoning.names import answer, at_step, brief, deal_words, notation_words, step_noun, view_text
-from hatopt.present.statement_words import known_words, statement
-from hatopt.present.values import value_text
+from hatopt.present.statement_words import announced_text, known_words
 from hatopt.rules.rules import Deal
 from hatopt.rules.syntax import place
 
@@ -133,7 +132,7 @@ class Working:
         """What would have gone otherwise in each of the first few deals."""
         game, number = self.game, strike.number
         for value in strike.values:
-            yield f"you would have heard {value_text(game, statement(game.script.steps[number - 1]).tree, value)}"
+            yield f"you would have heard {announced_text(game, number, value)}"
         for count in strike.knowers:
             yield f"{counted(count, 'player') if count else 'nobody'} would have known"
         for rival in strike.rivals:

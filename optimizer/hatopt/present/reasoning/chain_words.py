@@ -20,8 +20,7 @@ from hatopt.present.reasoning.names import (
     view_text,
     wearing,
 )
-from hatopt.present.statement_words import statement
-from hatopt.present.values import value_text
+from hatopt.present.statement_words import announced_text, statement
 from hatopt.rules.dialogue import speech_of
 
 _DEEPEST = 5
@@ -71,10 +70,7 @@ def position_words(story: Story) -> list[str]:
 
 def _position(game: Game, position: Position) -> str:
     name = game.players[position.seat]
-    heard = [
-        f"{value_text(game, statement(game.script.steps[number - 1]).tree, value)} at statement {number}"
-        for number, value in position.heard.items()
-    ]
+    heard = [f"{announced_text(game, number, value)} at statement {number}" for number, value in position.heard.items()]
     start = f"{name} {view_text(game, position.seat, position.deal, 'sees', 'is')}"
     if heard:
         start += f", then hears {listing(heard)}"

@@ -40,8 +40,9 @@ _MOST_LEFT = 20
 _MOST_GROUPS = 12
 
 
-def _deals(game: Game, deals: tuple[Deal, ...], total: int, most: int = 4, last: str = "and") -> str:
-    return some([brief(game, deal) for deal in deals], total, most + (total == most + 1), last)
+def _deals(game: Game, deals: tuple[Deal, ...], total: int, last: str = "and") -> str:
+    """The first four, or all five rather than "1 more"."""
+    return some([brief(game, deal) for deal in deals], total, 5 if total == 5 else 4, last)
 
 
 def _view(game: Game, ground: Ground, role: bool = True) -> str:

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from hatopt.deduction.stories.story import Counts
 from hatopt.expressions import evaluate
 from hatopt.game.game import Game
 from hatopt.present.nouns import as_named, hat_noun, having, is_plural, state_words, with_article
-from hatopt.present.phrases import bracketed, is_told, listing, numbered, some
+from hatopt.present.phrases import bracketed, is_told, listing, numbered, runs, some, wearers_of
 from hatopt.present.statement_words import observation_words
-from hatopt.rules.rules import Deal, Label, Rules
+from hatopt.present.values import label_text
+from hatopt.rules.rules import Deal, Rules
 from hatopt.rules.script import Observe
 from hatopt.rules.syntax import Expression
 
@@ -25,13 +25,9 @@ _VERBS = {
 """The forms that follow "I", and "if"."""
 
 
-def _runs(seats: Iterable[int]) -> list[list[int]]:
-    return [[seat for _, seat in run] for _, run in groupby(enumerate(sorted(seats)), lambda pair: pair[1] - pair[0])]
-
-
 def who(game: Game, seats: Sequence[int]) -> str:
     names, parts, covered = game.players, [], 0
-    for run in _runs(seats)[:_MOST]:
+    for run in runs(sorted(seats))[:_MOST]:
         parts += (
             [f"{names[run[0]]} to {names[run[-1]]}"]
             if len(run) > 3 and numbered(names, run)
@@ -64,10 +60,6 @@ def wearing(game: Game, subject: str, names: str | Sequence[str], plural: bool =
     return f"{subject} {past if supposed else mine if subject == 'I' else verb} {rest}"
 
 
-def label_text(label: Label) -> str:
-    return bracketed(map(label_text, label)) if isinstance(label, tuple) else str(label)
-
-
 def part_text(rules: Rules, place: int, held: int) -> str:
     """What a deal holds in that place."""
     return label_text(as_named(rules, place).label(held))
@@ -75,15 +67,17 @@ def part_text(rules: Rules, place: int, held: int) -> str:
 
 def deal_words(game: Game, deal: Deal, places: Sequence[int] | None = None) -> list[str]:
     """Clauses that give the deal, or these places of it: `A and C wear red`, `the month is July`."""
-    wearers, unknowns = dict[int, list[int]](), []
-    for place in game.rules.shown if places is None else places:
-        if place < game.n:
-            wearers.setdefault(deal[place], []).append(place)
-        else:
-            part = game.rules.parts[place]
-            be = "are" if is_plural(part) else "is"
-            unknowns.append(f"{with_article(part.name)} {be} {part_text(game.rules, place, deal[place])}")
-    return [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()] + unknowns
+    places = game.rules.shown if places is None else places
+    clauses = _wearing_clauses(game, wearers_of((seat, deal[seat]) for seat in places if seat < game.n))
+    for place in (place for place in places if place >= game.n):
+        part = game.rules.parts[place]
+        be = "are" if is_plural(part) else "is"
+        clauses.append(f"{with_article(part.name)} {be} {part_text(game.rules, place, deal[place])}")
+    return clauses
+
+
+def _wearing_clauses(game: Game, wearers: dict[int, list[int]]) -> list[str]:
+    return [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()]
 
 
 def notation_words(game: Game) -> str:
@@ -130,12 +124,10 @@ def counts_text(game: Game, counts: Counts, classes: Sequence[Sequence[int]] = (
 
 def seen_text(game: Game, seen: Iterable[tuple[int, int]]) -> str:
     """`red on A and B, and blue on C` or, of what is not worn, `that A is muddy`."""
-    wearers: dict[int, list[int]] = {}
-    for seat, value in seen:
-        wearers.setdefault(value, []).append(seat)
+    wearers = wearers_of(seen)
     parts = [f"{hat(game, value)} on {who(game, seats)}" for value, seats in wearers.items()]
     if parts and not is_worn(game):
-        parts = [wearing(game, who(game, own), hat(game, value), bool(own[1:])) for value, own in wearers.items()]
+        parts = _wearing_clauses(game, wearers)
         parts[0] = f"that {parts[0]}"
     if len(parts) > 1 and len(parts) <= 12 and any(len(seats) > 1 for seats in wearers.values()):
         return f"{', '.join(parts[:-1])}, and {parts[-1]}"
@@ -185,15 +177,14 @@ def in_order(game: Game, deals: Iterable[Deal]) -> list[str]:
 
 def deal_text(game: Game, deal: Deal) -> str:
     """With the names of the unknowns. Many hats of a few colours are given colour by colour."""
-    rules, wearers = game.rules, dict[int, list[int]]()
+    rules = game.rules
     if rules.unknowns:
         if len(rules.shown) == 1 and rules.parts[rules.shown[0]].tuples:
             return brief(game, deal)
         return bracketed({rules.parts[place].name: part_text(rules, place, deal[place]) for place in rules.shown})
-    for seat, value in enumerate(deal):
-        wearers.setdefault(value, []).append(seat)
+    wearers = wearers_of(enumerate(deal))
     *few, (common, _) = sorted(wearers.items(), key=lambda pair: len(pair[1]))
-    if game.n <= _MOST or 2 * len(wearers) > game.n or any(len(_runs(seats)) > _MOST for _, seats in few):
+    if game.n <= _MOST or 2 * len(wearers) > game.n or any(len(runs(sorted(seats))) > _MOST for _, seats in few):
         return label_text(tuple(rules.parts[seat].label(value) for seat, value in enumerate(deal)))
     parts = [f"{who(game, seats)} {hat(game, value)}" for value, seats in few]
     return bracketed([*parts, f"{'the rest' if few else 'all'} {hat(game, common)}"], "; ")

@@ -13,6 +13,7 @@ from hatopt.present.rules.lines import Lines
 from hatopt.present.rules.sums import EvenOrder, sum_bet, sum_telling
 from hatopt.present.rules.tables import Cells, Constant, Table, Voter
 from hatopt.present.rules.telling import Telling
+from hatopt.present.rules.views import ByViews
 from hatopt.strategies import kinds
 from hatopt.strategies.kinds import Strategy
 
@@ -20,8 +21,6 @@ from hatopt.strategies.kinds import Strategy
 def tellings(game: Game, plan: Strategy) -> list[Telling[Any]]:
     """One for each group that plays by itself, in a plan with no coins and no moves."""
     if _needs_views(game, plan):
-        from hatopt.present.rules.views import ByViews
-
         return [ByViews(game, plan, range(game.n))]
     return list(_tellings(game, plan, range(game.n)))
 

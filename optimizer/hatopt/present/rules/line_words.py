@@ -1,12 +1,12 @@
 """The lines of a `rule` strategy in words."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from hatopt.game.facts import guesses_name_hats
 from hatopt.game.game import Game
-from hatopt.present.phrases import NUMBERS, capitalized, is_told, listing, parity
+from hatopt.present.phrases import NUMBERS, capitalized, is_told, listing, parity, runs
 from hatopt.present.rules.terms import (
     answer_words,
     hat_words,
@@ -50,8 +50,7 @@ def _any_of(values: Sequence[int], word: Callable[[int], object] = str) -> str:
     if len(values) > 6 and len(steps := {b - a for a, b in pairwise(values)}) == 1 and steps != {1}:
         return f"{', '.join(map(str, values[:3]))}, ... or {values[-1]}"
     parts: list[object] = []
-    for _, placed in groupby(enumerate(values), key=lambda pair: pair[1] - pair[0]):
-        run = [value for _, value in placed]
+    for run in runs(values):
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else map(word, run)
     return listing(parts, "or")
 

@@ -30,22 +30,19 @@ class ByViews(Telling[Strategy]):
     is_for_one_round = False
 
     def statement(self) -> str:
-        return _view_words(self.game, self.plan)
-
-
-def _view_words(game: Game, strategy: Strategy) -> str:
-    sharing, cases = game.script.sharing, rule_cases(game, rows := rows_of(game, strategy))
-    spoken = sorted((row for row in cases if row.answer is not None), key=lambda row: row.view.round)
-    if not spoken:
-        return "Always pass."
-    if len(spoken) > _MOST_LINES:
-        table = long_table_words(len(rows))
-        return f"{_ONE_RULE[sharing]} {table}" if sharing else table
-    lines = [f"{_ONE_RULE[sharing]} A line applies if it lists all that you know."] if sharing else []
-    lines += [_line(game, row) for row in spoken]
-    if len(spoken) < len(cases):
-        lines.append("Otherwise pass.")
-    return "\n".join(lines)
+        game, rows = self.game, rows_of(self.game, self.plan)
+        sharing, cases = game.script.sharing, rule_cases(game, rows)
+        spoken = sorted((row for row in cases if row.answer is not None), key=lambda row: row.view.round)
+        if not spoken:
+            return "Always pass."
+        if len(spoken) > _MOST_LINES:
+            table = long_table_words(len(rows))
+            return f"{_ONE_RULE[sharing]} {table}" if sharing else table
+        lines = [f"{_ONE_RULE[sharing]} A line applies if it lists all that you know."] if sharing else []
+        lines += [_line(game, row) for row in spoken]
+        if len(spoken) < len(cases):
+            lines.append("Otherwise pass.")
+        return "\n".join(lines)
 
 
 def _line(game: Game, row: Row) -> str:
