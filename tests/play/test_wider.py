@@ -14,7 +14,7 @@ from hatopt.game.deals import list_deals
 from hatopt.play import trials
 from hatopt.play.functions import Function
 from hatopt.play.text_files import read_text_file
-from hatopt.present.question import question
+from hatopt.present.question.restating import question
 from hatopt.present.replay import Replay
 from hatopt.present.strategy_words import strategy_words
 from hatopt.present.tables import WRITERS

@@ -12,8 +12,8 @@ from provers import certified
 
 import hatopt
 from hatopt.game.game import Game
-from hatopt.present.arguments import argument, reason
-from hatopt.present.bound_words import bound_heading, coin_words
+from hatopt.present.bounds.arguments import argument, bound_heading, reason
+from hatopt.present.bounds.caveats import coin_words
 from hatopt.verifier.certificates import Averaging, Ceiling, Condition, FirstGuess, FirstSpeaker, Lrat, VanWee
 
 RIGHT = {"mode": "strategy", "players": 3, "colors": 2, "score": "right"}

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from hatopt.game.game import Game
-from hatopt.present.arguments import argument, reason
+from hatopt.present.bounds.arguments import argument, reason
 from hatopt.verifier.certificates import Averaging, Ceiling, FirstGuess, FirstSpeaker, VanWee
 
 HUNDRED = {"mode": "strategy", "players": 100, "colors": 2, "score": "right"}

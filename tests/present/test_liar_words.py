@@ -10,7 +10,7 @@ from naive import NaiveDialogue
 import hatopt
 from hatopt.deduction.stories.dialogue import dialogue_story
 from hatopt.game.game import Game
-from hatopt.present.question import question
+from hatopt.present.question.restating import question
 
 TRIO = {"mode": "deduction", "players": ["Ann", "Bo", "Cy"], "colors": ["red", "blue"], "params": {"n": 3}}
 NUMBERS = {"mode": "deduction", "players": ["Ann", "Bo"], "unknowns": {"x": [1, 9], "y": [1, 9]}}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import hatopt
 from hatopt.driver.standing import judged
-from hatopt.present.move_reasons import move_reasons
-from hatopt.present.move_words import plan_words
+from hatopt.present.moves.plans import plan_words
+from hatopt.present.moves.reasons import move_reasons
 from hatopt.present.page.move_seats import move_seats
 from hatopt.present.rules.terms import XOR
 from hatopt.search.simple_moves import simple_plans

@@ -8,9 +8,9 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195
 
 import hatopt
-from hatopt.present.move_plays import PlayedMoves
-from hatopt.present.move_words import plan_words
-from hatopt.present.question import question
+from hatopt.present.moves.plans import plan_words
+from hatopt.present.moves.plays import PlayedMoves
+from hatopt.present.question.restating import question
 from hatopt.present.worked_example import deals_to_play
 from hatopt.strategies.moves import play_moves
 

@@ -15,7 +15,7 @@ from hatopt.present.page.steps import steps
 from hatopt.present.phrases import seat_names
 from hatopt.present.pictures import sight
 from hatopt.present.pictures.paints import PLAIN, paints
-from hatopt.present.question import heading
+from hatopt.present.question.restating import heading
 from hatopt.present.reasoning.names import who
 
 NAMES = ["Tom and Jerry", "Wolfgang Amadeus Mozart the Younger", "Cy", "Di", "Ed"]

@@ -7,7 +7,7 @@ import pytest
 import hatopt
 from hatopt.game.game import Game
 from hatopt.game.loading import built_in_games
-from hatopt.present.question import description, heading, question
+from hatopt.present.question.restating import description, heading, question
 
 TEAM = {"mode": "strategy", "params": {"n": 4, "k": 2}, "players": "n", "colors": 2, "may_pass": True, "score": "right"}
 

@@ -17,7 +17,7 @@ from provers import certified
 import hatopt
 from hatopt.api.explain import explanation
 from hatopt.present import reasons
-from hatopt.present.arguments import argument
+from hatopt.present.bounds.arguments import argument
 from hatopt.present.outcomes import outcome_words
 from hatopt.present.reasons import why_it_works
 from hatopt.present.rules.terms import answer_words

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from hatopt import Game, InputError, evaluate, export, load_game, solve, verify
 from hatopt.present.game_files import game_file, starter
-from hatopt.present.question import question
+from hatopt.present.question.restating import question
 
 TALK = {"mode": "deduction", "players": ["A", "B"], "dialogue": []}
 PLAY = {"mode": "strategy", "players": ["A", "B"]}

@@ -8,7 +8,7 @@ import hatopt
 from hatopt.driver.merging import merged
 from hatopt.driver.standing import BestAt, Standing, judged
 from hatopt.methods.learning import is_worth_learning
-from hatopt.present.size_words import size_words
+from hatopt.present.bounds.caveats import size_words
 from hatopt.provers.small_sizes import proved_sizes
 from hatopt.results.kinds import strategy_result
 from hatopt.search.decision_lists import shorter_rules, single_sum

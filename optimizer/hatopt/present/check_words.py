@@ -7,7 +7,7 @@ from itertools import groupby
 from hatopt.deduction.named_deals import as_deal
 from hatopt.game.game import Game
 from hatopt.present.phrases import abridged, capitalized, counted, paragraph, printable, some
-from hatopt.present.question import heading
+from hatopt.present.question.restating import heading
 from hatopt.present.solutions import failure_words
 from hatopt.present.statement_words import statement_words
 from hatopt.results.checks import CheckResult, Repair

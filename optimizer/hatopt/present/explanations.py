@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from hatopt.deduction.stories.story import Story
 from hatopt.game.game import Game
-from hatopt.present.arguments import argument
-from hatopt.present.bound_words import bound_heading, coin_words
+from hatopt.present.bounds.arguments import argument, bound_heading
+from hatopt.present.bounds.caveats import coin_words, size_words
 from hatopt.present.outcomes import achievement_words
 from hatopt.present.own_words import OwnStrategy, distance, own_play, plans_compared
 from hatopt.present.paradox import paradox_words
 from hatopt.present.phrases import paragraph
 from hatopt.present.plan_answers import strategy_answer
-from hatopt.present.question import description, restate
+from hatopt.present.question.restating import description, restate
 from hatopt.present.reasoning.answers import deduction_answer
 from hatopt.present.reasoning.data import derivation_json, step_json
 from hatopt.present.reasoning.grid_words import grid_words
@@ -19,7 +19,6 @@ from hatopt.present.reasoning.telling import story_words
 from hatopt.present.reasons import why_it_works
 from hatopt.present.replay import Replay
 from hatopt.present.short_rules import shorter_rule_words
-from hatopt.present.size_words import size_words
 from hatopt.present.strategy_words import strategy_words
 from hatopt.present.text import Sections
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, Result, StrategyResult

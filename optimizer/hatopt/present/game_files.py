@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from hatopt.present.phrases import printable
-from hatopt.present.question import question
+from hatopt.present.question.restating import question
 from hatopt.rules.keys import MODE_KEYS, GameFile
 from hatopt.rules.rules import Rules
 

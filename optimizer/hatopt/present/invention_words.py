@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from hatopt.game.game import Game
 from hatopt.present.check_words import dialogue_to_paste
-from hatopt.present.deal_words import deal_sentences
 from hatopt.present.phrases import bracketed, counted, paragraph
+from hatopt.present.question.deals import deal_sentences
 from hatopt.present.statement_words import liar_words, statement_words
 from hatopt.results.inventions import Inventions, Puzzle
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from hatopt.play.results import Evaluation, Simulation
 from hatopt.present.numbers import decimal
 from hatopt.present.phrases import amount, bracketed, counted, listing, paragraph
-from hatopt.present.question import heading
+from hatopt.present.question.restating import heading
 from hatopt.rules.numbers import Number, exact_text
 from hatopt.rules.rules import Label, Rules
 

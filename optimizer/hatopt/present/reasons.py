@@ -11,8 +11,8 @@ from hatopt.game.deals import fits_table, list_deals
 from hatopt.game.facts import has_independent_hats
 from hatopt.game.game import Game
 from hatopt.game.guess_or_pass import is_guess_or_pass
-from hatopt.present.move_plays import PlayedMoves
-from hatopt.present.move_reasons import move_reasons
+from hatopt.present.moves.plays import PlayedMoves
+from hatopt.present.moves.reasons import move_reasons
 from hatopt.present.numbers import readable
 from hatopt.present.outcomes import is_won_or_lost, outcome_words
 from hatopt.present.phrases import amount, counted, listing, seat_names

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from hatopt.game.game import Game
 from hatopt.play.results import Simulation, WorstFound
-from hatopt.present.move_plays import PlayedMoves
+from hatopt.present.moves.plays import PlayedMoves
 from hatopt.present.numbers import decimal
 from hatopt.present.phrases import amount, paragraph, some
 from hatopt.present.play_words import WITH_COINS, deal_words, spread_words
-from hatopt.present.question import heading, question
+from hatopt.present.question.restating import heading, question
 from hatopt.present.text import Sections
 from hatopt.present.worked_example import names_hats, worked_example
 from hatopt.results.kinds import StrategyResult

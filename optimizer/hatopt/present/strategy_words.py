@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from hatopt.game.game import Game
-from hatopt.present.move_words import plan_words
+from hatopt.present.moves.plans import plan_words
 from hatopt.present.numbers import readable
 from hatopt.present.phrases import abridged, counted, numbered, seat_names
 from hatopt.present.rules.groups import tellings

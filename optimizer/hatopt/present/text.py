@@ -5,8 +5,8 @@ from typing import assert_never, cast
 
 from hatopt.game.facts import has_full_sight
 from hatopt.game.game import Game
-from hatopt.present.arguments import reason
-from hatopt.present.bound_words import coin_words
+from hatopt.present.bounds.arguments import reason
+from hatopt.present.bounds.caveats import coin_words, size_words
 from hatopt.present.numbers import readable
 from hatopt.present.optima_words import optima_words
 from hatopt.present.phrases import (
@@ -18,9 +18,8 @@ from hatopt.present.phrases import (
     some,
 )
 from hatopt.present.plan_answers import strategy_answer
-from hatopt.present.question import restate
+from hatopt.present.question.restating import restate
 from hatopt.present.reasoning.answers import dialogue_findings, turns_findings
-from hatopt.present.size_words import size_words
 from hatopt.present.strategy_words import strategy_words
 from hatopt.results.kinds import BagsResult, DeductionResult, DialogueResult, Result, StrategyResult
 from hatopt.rules.numbers import exact_text

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from hatopt.game.game import Game
 from hatopt.present.latex import text
-from hatopt.present.question import question
+from hatopt.present.question.restating import question
 from hatopt.results.graphs import GuessingNumber
 from hatopt.results.kinds import StrategyResult, installed_version
 from hatopt.rules.numbers import exact_text

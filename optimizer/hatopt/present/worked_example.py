@@ -9,7 +9,7 @@ from hatopt.game.deals import fits_table, list_deals
 from hatopt.game.facts import guesses_name_hats, is_right_by_hat
 from hatopt.game.game import Game
 from hatopt.game.values import holds
-from hatopt.present.move_plays import PlayedMoves
+from hatopt.present.moves.plays import PlayedMoves
 from hatopt.present.outcomes import outcome_words
 from hatopt.present.phrases import abridged
 from hatopt.present.rules.groups import by_seat

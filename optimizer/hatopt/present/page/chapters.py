@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from hatopt.game.game import Game
 from hatopt.present.own_words import OwnStrategy, distance
-from hatopt.present.question import description, heading, restate
+from hatopt.present.question.restating import description, heading, restate
 from hatopt.present.text import STATUSES, Sections, findings
 from hatopt.results.kinds import Result, StrategyResult
 from hatopt.rules.numbers import Json

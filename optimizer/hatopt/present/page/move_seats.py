@@ -5,12 +5,12 @@ import numpy as np
 from hatopt.expressions.vectorize import Array
 from hatopt.game.deals import list_deals
 from hatopt.game.game import Game
-from hatopt.present.move_formula_words import doing, sentence
-from hatopt.present.move_plays import PlayedMoves
-from hatopt.present.move_rules import Aim, Stated, stated
-from hatopt.present.move_values import spelt
-from hatopt.present.move_views import Clue, choices_known, for_move, in_round, owned, seen_clues, taken_words
-from hatopt.present.move_words import aim_words
+from hatopt.present.moves.formulas import doing, sentence
+from hatopt.present.moves.plans import aim_words
+from hatopt.present.moves.plays import PlayedMoves
+from hatopt.present.moves.stating import Aim, Stated, stated
+from hatopt.present.moves.values import spelt
+from hatopt.present.moves.views import Clue, choices_known, for_move, in_round, owned, seen_clues, taken_words
 from hatopt.present.outcomes import is_won_or_lost, outcome_words
 from hatopt.present.page.seats import MOST_OPTIONS, RULE, Judge, Question, practice_deals, seats_json
 from hatopt.rules.numbers import Json

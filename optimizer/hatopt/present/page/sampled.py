@@ -5,7 +5,7 @@ from dataclasses import replace
 from hatopt.present.page.chapters import Parts, as_passages, front_matter
 from hatopt.present.page.figures import figure
 from hatopt.present.pictures.scores import sampled_picture
-from hatopt.present.question import heading, question
+from hatopt.present.question.restating import heading, question
 from hatopt.present.sampled_words import SampledStrategy, sampled_sections, verdict
 from hatopt.rules.numbers import Json
 

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 from hatopt.present.numbers import decimal, significant
 from hatopt.present.phrases import printable
 from hatopt.present.pictures.paints import PLAIN, ink_for
-from hatopt.present.question import heading
+from hatopt.present.question.restating import heading
 from hatopt.present.replay import Replay
 from hatopt.rules.numbers import Number, exact_text
 from hatopt.rules.rules import Rules

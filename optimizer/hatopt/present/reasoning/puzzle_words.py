@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from hatopt.present.deal_words import opening_words, secret_sentences
 from hatopt.present.nouns import secret_words
+from hatopt.present.question.deals import opening_words, secret_sentences
 from hatopt.present.statement_words import condition_words, liar_words
 from hatopt.rules.rules import Rules
 from hatopt.rules.script import Observe

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hatopt.expressions.evaluate import Value, constant
-from hatopt.present.move_values import option_names, spelt, value_words
+from hatopt.present.moves.values import option_names, spelt, value_words
 from hatopt.present.phrases import counted, seat_names, some
 from hatopt.present.readings.reading import Reading
 from hatopt.present.readings.texts import call_of

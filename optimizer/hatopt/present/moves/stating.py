@@ -9,7 +9,7 @@ import numpy as np
 from hatopt.game.choices import Choice
 from hatopt.game.game import Game
 from hatopt.game.plays import width_of
-from hatopt.present.move_formula_words import FormulaWords
+from hatopt.present.moves.formulas import FormulaWords
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.strategies.kinds import Moves
 from hatopt.strategies.move_formulas import Formula, Group, fitted, groups_of, is_plain, spans_rounds, split

@@ -7,9 +7,9 @@ from typing import cast
 
 from hatopt.present.nouns import as_named, hat_noun, indefinite, is_plural, state_words, with_article
 from hatopt.present.phrases import capitalized, counted, is_told, listing, numbered, seat_names
+from hatopt.present.question.sight import sight_words
 from hatopt.present.readings.scope import Scope
 from hatopt.present.readings.texts import let_texts
-from hatopt.present.sight_words import sight_words
 from hatopt.present.statement_words import condition_words, let_words, term_words
 from hatopt.rules.numbers import exact_text
 from hatopt.rules.rules import Rules

@@ -7,7 +7,7 @@ from math import prod
 from hatopt.game.facts import has_fair_hats
 from hatopt.game.game import Game
 from hatopt.game.guess_or_pass import guess_or_pass
-from hatopt.present.limit_words import at_best, conclusion
+from hatopt.present.bounds.conclusions import at_best, conclusion
 from hatopt.present.numbers import exact
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import counted

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hatopt.game.choices import Choice, choices_of
 from hatopt.game.game import Game
-from hatopt.present.move_formula_words import doing, sentence
-from hatopt.present.move_rules import Aim, Stated, stated
-from hatopt.present.move_values import Words, spelt
-from hatopt.present.move_views import Clue, clues_of, for_move, item_name, item_noun, taken_words
+from hatopt.present.moves.formulas import doing, sentence
+from hatopt.present.moves.stating import Aim, Stated, stated
+from hatopt.present.moves.values import Words, spelt
+from hatopt.present.moves.views import Clue, clues_of, for_move, item_name, item_noun, taken_words
 from hatopt.present.numbers import readable
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import abridged, listing, ordinal, seat_names

@@ -8,20 +8,20 @@ import numpy as np
 from hatopt.game.deals import list_deals
 from hatopt.game.facts import has_full_sight
 from hatopt.game.game import Game
-from hatopt.present.limit_words import limit
-from hatopt.present.lost_deal_words import (
+from hatopt.present.bounds.conclusions import limit
+from hatopt.present.bounds.lost_deals import (
     first_guess_words,
     has_simple_count,
     simple_bound,
     simple_count,
     van_wee_words,
 )
-from hatopt.present.luck_words import averaging_words, first_speaker_words
+from hatopt.present.bounds.luck import averaging_words, first_speaker_words
+from hatopt.present.bounds.prices import hall_words, levels_words
+from hatopt.present.bounds.searches import search_words
 from hatopt.present.numbers import exact
 from hatopt.present.outcomes import achievement_words, is_won_or_lost
 from hatopt.present.phrases import capitalized, counted, some
-from hatopt.present.price_words import hall_words, levels_words
-from hatopt.present.search_words import search_words
 from hatopt.results.kinds import StrategyResult
 from hatopt.verifier.certificates import (
     Adversary,
@@ -38,6 +38,10 @@ from hatopt.verifier.certificates import (
 from hatopt.verifier.entry import Checked
 
 _MOST_NAMED_DEALS = 4
+
+
+def bound_heading(result: StrategyResult) -> str:
+    return "Why nothing does better" if result.status == "proved" else "Could anything do better?"
 
 
 def argument(game: Game, checked: Checked[StrategyResult], rule: str = "this rule") -> str:

@@ -7,7 +7,7 @@ from math import comb
 from hatopt.game.deals import list_deals
 from hatopt.game.game import Game
 from hatopt.game.views import number_views
-from hatopt.present.limit_words import at_best, conclusion, is_about_one_deal, kept_scores, scores_the_right
+from hatopt.present.bounds.conclusions import at_best, conclusion, is_about_one_deal, kept_scores, scores_the_right
 from hatopt.present.numbers import exact
 from hatopt.present.phrases import counted, some
 from hatopt.rules.numbers import read_exact

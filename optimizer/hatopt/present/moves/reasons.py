@@ -8,8 +8,8 @@ from hatopt.expressions.vectorize import Array
 from hatopt.game.choices import Choice, Observation, choices_of, read_by
 from hatopt.game.game import Game
 from hatopt.game.plays import Plays, width_of
-from hatopt.present.move_rules import MOST_TRIED, Aim, Stated, names_own_hat, stated
-from hatopt.present.move_views import choice_noun, item_noun, owned
+from hatopt.present.moves.stating import MOST_TRIED, Aim, Stated, names_own_hat, stated
+from hatopt.present.moves.views import choice_noun, item_noun, owned
 from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.present.phrases import counted, listing, ordinal, seat_names

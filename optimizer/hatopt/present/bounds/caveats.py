@@ -1,17 +1,14 @@
-"""What stands round the argument for a bound: its heading, its brief form, and whether it holds for coins."""
+"""What is said beside a bound: that coins might pass it, and what is proved at smaller sizes."""
 
 from fractions import Fraction
 
 from hatopt.game.facts import scores_by_tally
 from hatopt.game.game import Game
-from hatopt.present.outcomes import is_won_or_lost
+from hatopt.present.outcomes import achievement_words, is_won_or_lost
+from hatopt.present.phrases import listing
 from hatopt.results.kinds import StrategyResult
 from hatopt.verifier.certificates import Averaging, Ceiling, Certificate, Condition
 from hatopt.verifier.entry import Checked
-
-
-def bound_heading(result: StrategyResult) -> str:
-    return "Why nothing does better" if result.status == "proved" else "Could anything do better?"
 
 
 def coin_words(game: Game, checked: Checked[StrategyResult]) -> list[tuple[str, str]]:
@@ -43,3 +40,15 @@ def _binds_coins(game: Game, bound: Fraction, certificate: Certificate | None) -
     if isinstance(certificate, Condition | Ceiling) or (averaging and game.rules.objective == "expected"):
         return True
     return (averaging or scores_by_tally(game)) and game.referee.binds_coins(bound)
+
+
+def size_words(game: Game, checked: Checked[StrategyResult]) -> list[tuple[str, str]]:
+    """A heading with its text, where a gap remains."""
+    result = checked.result
+    if not result.best_at or result.value is None or result.status == "proved":
+        return []
+    sizes = [Game(entry["game"]).n for entry in result.best_at]
+    players = f"up to {sizes[-1]}" if 1 < len(sizes) == sizes[-1] else listing(list(map(str, sizes)))
+    known = f"This rule is proved best for {players} player{'' if sizes == [1] else 's'}."
+    achieves = achievement_words(game.rules, result.value, result.bound)
+    return [("Smaller", f"{known} With {game.n:,} it {achieves}, which is not proved best.")]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hatopt.game.facts import has_hats_alone
 from hatopt.game.game import Game
-from hatopt.present.limit_words import at_best, conclusion, is_about_one_deal, kept_scores, scores_the_right
+from hatopt.present.bounds.conclusions import at_best, conclusion, is_about_one_deal, kept_scores, scores_the_right
 from hatopt.present.numbers import exact
 from hatopt.present.outcomes import is_won_or_lost
 from hatopt.verifier.certificates import Averaging

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hatopt.expressions.evaluate import Value
 from hatopt.game.choices import Choice, Observation, Situation
 from hatopt.game.game import Game
-from hatopt.present.move_values import Words, option_names, spelt, value_words
+from hatopt.present.moves.values import Words, option_names, spelt, value_words
 from hatopt.present.nouns import with_article
 from hatopt.present.outcomes import is_truth
 from hatopt.present.phrases import counted, ordinal

@@ -7,8 +7,8 @@ from functools import cached_property
 from hatopt.expressions.evaluate import Value
 from hatopt.expressions.vectorize import Array
 from hatopt.game.game import Game
-from hatopt.present.move_values import Words, spelt
-from hatopt.present.move_views import Clue, for_move, seen_clues, taken_words
+from hatopt.present.moves.values import Words, spelt
+from hatopt.present.moves.views import Clue, for_move, seen_clues, taken_words
 from hatopt.present.outcomes import outcome_words
 from hatopt.present.phrases import abridged, is_told, listing
 from hatopt.rules.rules import Deal

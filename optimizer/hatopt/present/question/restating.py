@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import cast
 
 from hatopt.game.game import Game
-from hatopt.present.deal_words import deal_sentences
-from hatopt.present.move_question import move_sentences, numbers_words
 from hatopt.present.nouns import hat_noun, having, secret_words, with_article
 from hatopt.present.phrases import counted, is_told, listing, seat_names, wearers_of
-from hatopt.present.score_words import goal_sentences, score_words
-from hatopt.present.sight_words import hearing_words, order_words, sight_words
+from hatopt.present.question.deals import deal_sentences
+from hatopt.present.question.moves import move_sentences, numbers_words
+from hatopt.present.question.scores import goal_sentences, score_words
+from hatopt.present.question.sight import hearing_words, order_words, sight_words
 from hatopt.present.statement_words import condition_words, dialogue_words, liar_words
 from hatopt.results.kinds import BagsResult, Result
 from hatopt.rules.numbers import exact_text

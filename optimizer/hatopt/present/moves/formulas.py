@@ -7,8 +7,8 @@ import numpy as np
 
 from hatopt.game.choices import Choice
 from hatopt.game.plays import Plays
-from hatopt.present.move_values import spelt
-from hatopt.present.move_views import (
+from hatopt.present.moves.values import spelt
+from hatopt.present.moves.views import (
     choice_noun,
     for_move,
     item_name,

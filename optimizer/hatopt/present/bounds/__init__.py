@@ -1,0 +1,1 @@
+"""Why nothing beats a bound, in words."""
