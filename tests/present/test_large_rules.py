@@ -11,10 +11,12 @@ import pytest
 
 import hatopt
 from hatopt.driver.standing import judged
+from hatopt.present.reasons import why_it_works
 from hatopt.present.strategy_words import strategy_words
 from hatopt.present.worked_example import deals_to_play
 from hatopt.rules.numbers import exact_text
 from hatopt.search.covers import cover_of, doubled
+from hatopt.search.stock import LenstraSeroussi, Majority
 from hatopt.strategies import codes, kinds
 from hatopt.strategies.kinds import FIRST, LAST, Bets, Block, Blocks, Even, Fixed, Rule, RuleLine, Sum, Total
 from hatopt.strategies.playing import play
@@ -46,6 +48,8 @@ CASES = {
     ),
     "doubled": (game(39, 2, **WIN), doubled(19, doubled(9, cover_of(9, COSETS)))),
     "majority": (game(31, 2, score="right > wrong"), codes.hamming_majority(31)),
+    "shared majority": (game(14, 2, score="right > wrong"), Majority((1, 1), 7, 2).strategy()),
+    "shared code": (game(14, 3, **WIN), LenstraSeroussi((1, 1, 1), 7, 2).strategy()),
     "bets": (game(4, 3, **WIN), Bets(["01", "10", "11", "01"], [[0, 1, 5], [3, 4, 8, 2], [0, 4], [6, 7]])),
     "even": (game(100, 101, bag=1, objective="worst", **IN_LINE), Even()),
     "all right": (game(100, 100, score="wrong == 0"), Sum([0] * 100)),
@@ -120,6 +124,12 @@ def test_the_code_by_its_words():
         sums = [[sum(h for k, h in enumerate(hats, 1) if k >> place & 1) % 3 for place in range(6)] for hats in worn]
         fitting = [own for own in range(3) if 0 in sums[own]]
         assert said == (fitting[0] if len(fitting) == 1 else None)
+
+
+@pytest.mark.parametrize(("name", "rule"), [("shared majority", "gives your own number"), ("shared code", "sums 0")])
+def test_a_code_keeps_its_words_when_players_share_its_numbers(name, rule):
+    assert "1 to 7 in seat order, with 2 players to each" in words(name) and rule in words(name)
+    assert "count them as one" in why_it_works(*CASES[name])
 
 
 def test_a_doubled_code_by_its_words():

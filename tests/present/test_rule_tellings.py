@@ -4,7 +4,9 @@ import json
 import random
 import re
 from fractions import Fraction
+from itertools import product
 
+import numpy as np
 import pytest
 
 import hatopt
@@ -109,13 +111,21 @@ def test_words(game, plan, words):
     assert words in text and not re.search(r"modulo|failing that|[a-z]\+[a-z]|(0, ){5}|mean number", text)
 
 
-def test_the_tables_of_a_cycle_are_its_play():
-    game, plan = model("cycle"), hatopt.solve("cycle", workers=1).plan
-    tables, colors = strategy_words(game, plan).split("\n")[1:], game.rules.colors
-    for seat, view, answer in rows_of(game, plan):
-        across, down = (int(re.search(rf"on P(\d){mark}", tables[seat])[1]) - 1 for mark in ":,")
-        row = re.search(rf"with {colors[view.seen[down]]} on P\d, guess (.+?)[;.]", tables[seat])[1]
-        assert row.split(" / ")[view.seen[across]] == colors[answer]
+@pytest.mark.parametrize("n", [4, 9, 30])
+def test_the_tables_of_a_cycle_are_its_play(n):
+    game, plan = model("cycle", n=n), hatopt.solve("cycle", {"n": n}, workers=1).plan
+    tables, colors = {}, game.rules.colors
+    for table in strategy_words(game, plan).split("\n")[1:]:
+        first, last = re.match(r"- (?:Each of )?P(\d+)(?: to P(\d+))?,", table).groups()
+        for number in range(int(first), int(last or first) + 1):
+            named = table.replace("the player before them", f"P{number - 1}")
+            tables[number - 1] = named.replace("the player after them", f"P{number + 1}")
+    deals = np.random.default_rng(0).integers(3, size=(200, n))
+    trace = play(game, plan, deals)
+    for number, seat in product(range(len(deals)), range(n)):
+        across, down = (deals[number, int(re.search(rf"on P(\d+){mark}", tables[seat])[1]) - 1] for mark in ":,")
+        row = re.search(rf"with {colors[down]} on P\d+, guess (.+?)[;.]", tables[seat])[1]
+        assert row.split(" / ")[across] == colors[trace.answers(number)[seat]]
 
 
 def needed(text):

@@ -1,14 +1,12 @@
 """Rules that bet on sums by binary place. The codes that have a name have short statements of their own."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from hatopt.game.game import Game
 from hatopt.present.phrases import bracketed, counted, listing, parity
 from hatopt.present.rules.covers import Numbered
-from hatopt.present.rules.terms import (
-    EXPORT_PYTHON,
-    numbering,
-)
+from hatopt.present.rules.terms import EXPORT_PYTHON, numbering
 from hatopt.strategies import codes
 from hatopt.strategies.kinds import Bets, Row
 
@@ -16,17 +14,23 @@ _MOST_TOTALS = 64
 
 
 def is_lenstra_seroussi(plan: Bets, q: int) -> bool:
-    size = len(plan.columns)
+    size = len(set(plan.columns))
     fits = _is_full(size) and len(plan.against[0]) == (q - 1) ** size.bit_length()
-    return fits and plan == codes.lenstra_seroussi(size, q)
+    return fits and _bets_of(plan) == _bets_of(codes.lenstra_seroussi(size, q))
 
 
 def is_majority(plan: Bets, q: int) -> bool:
-    return q == 2 and _is_full(size := len(plan.columns)) and plan == codes.hamming_majority(size)
+    size = len(set(plan.columns))
+    return q == 2 and _is_full(size) and _bets_of(plan) == _bets_of(codes.hamming_majority(size))
 
 
 def _is_full(size: int) -> bool:
     return size > 1 and size in codes.code_sizes(size)
+
+
+def _bets_of(plan: Bets) -> set[tuple[str, tuple[int, ...]]]:
+    """Each number with its bet, however many players take it."""
+    return set(zip(plan.columns, cycle(map(tuple, plan.against))))
 
 
 def bet_telling(game: Game, plan: Bets, seats: Sequence[int]) -> Numbered[Bets]:
@@ -46,11 +50,11 @@ class Majority(Numbered[Bets]):
         )
 
     def reason(self) -> str:
-        size = len(self.seats)
+        size = len(set(self.numbers))
         return (
-            f"Call the XOR of the numbers of all the {self.colors[1]} hats the deal's total. The team bets that it is not "
-            f"0. If it is 0, all {size} are wrong together. If not, the player whose number is the total is right, as "
-            "that player's other colour would make it 0.\n"
+            f"{self.sharing}Call the XOR of the numbers of all the {self.colors[1]} hats the deal's total. The team bets "
+            f"that it is not 0. If it is 0, all {size} are wrong together. If not, the player whose number is the total "
+            "is right, as that player's other colour would make it 0.\n"
             "The rest split evenly. Each has two totals to choose from: an odd number goes for the larger, and an even "
             "number for the smaller. Pair the numbers 2 and 3, 4 and 5, and so on. The two of a pair have the same "
             "highest binary 1, so the true total is the larger for both or for neither, and by this just one of them "
@@ -133,9 +137,9 @@ class SomeZero(PlaceSums):
     def reason(self) -> str:
         q = len(self.hats)
         return (
-            f"This is Lenstra and Seroussi's code. The team bets that at least one of the {self.places} sums is 0. If so, "
-            "nobody is wrong, since each player's true colour makes a sum 0. And one player's number has its 1s at just "
-            "the places whose sums are 0. Any other colour of theirs would spoil them all, so that player guesses, and "
-            "is right. The bet fails only when no sum is 0, which with equally likely colours has chance "
-            f"({q - 1}/{q})^{self.places}."
+            f"This is Lenstra and Seroussi's code. {self.sharing}The team bets that at least one of the {self.places} "
+            "sums is 0. If so, nobody is wrong, since each player's true colour makes a sum 0. And one player's number "
+            "has its 1s at just the places whose sums are 0. Any other colour of theirs would spoil them all, so that "
+            "player guesses, and is right. The bet fails only when no sum is 0, which with equally likely colours has "
+            f"chance ({q - 1}/{q})^{self.places}."
         )

@@ -151,6 +151,13 @@ class Numbered(Telling[_Coded]):
     def taking(self) -> str:
         return taking(self.numbers, [self.game.players[seat] for seat in self.seats], order_of(self.seats))
 
+    @property
+    def sharing(self) -> str:
+        """What lets a reason speak of one player for each number."""
+        if len(set(self.numbers)) == len(self.numbers):
+            return ""
+        return "Players who share a number do equally well in every deal, so count them as one. "
+
     def marked(self, row: Row) -> list[int]:
         """The numbers of those whom the player sees in the second colour."""
         return [self.numbers[k] for k, place in self.seen(row).items() if place]

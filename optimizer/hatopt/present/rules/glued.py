@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from math import lcm, prod
+from math import lcm
 
 from hatopt.game.game import Game
 from hatopt.present.phrases import abridged, listing, seat_names
 from hatopt.present.rules.telling import Telling
-from hatopt.present.rules.terms import (
-    EXPORT_PYTHON,
-)
+from hatopt.present.rules.terms import EXPORT_PYTHON
 from hatopt.strategies.kinds import Glued, GluedPart, Row
 
 _MOST_LINES = 12
 _MOST_GUESSES = 27
+_NEIGHBOURS = {-1: "the player before them", 1: "the player after them"}
 _PLAY = """place = 0
 for seats, colors, units, weights, tables in parts:
     if me in seats:
@@ -73,15 +72,23 @@ class JoinedGames(Telling[Glued]):
         return [str(self.game.rules.hat_name(hats[k])) if k < len(hats) else "none" for k in range(q)]
 
     def _lines(self, part: GluedPart) -> Iterator[str]:
-        names = [self.game.players[self.seats[member]] for member in part.seats]
+        seats = [self.seats[member] for member in part.seats]
+        names = [self.game.players[seat] for seat in seats]
         if not part.tables:
             stretches = (_stretch(part, place) for place in range(len(names)))
             yield (
                 f"- A clique of {listing(names)}, with {listing(part.colors)} colours: the weights are "
                 f"{listing(part.weights)}, and the stretches modulo {lcm(*part.colors)} are {listing(stretches)}."
             )
+        alike: dict[str, list[int]] = {}
         for place in sorted(range(len(part.tables)), key=part.seats.__getitem__):
-            yield f"- {names[place]}{self._table(part, place, names)}."
+            beside = [_NEIGHBOURS.get(seat - seats[place], name) for seat, name in zip(seats, names)]
+            alike.setdefault(self._table(part, place, beside), []).append(place)
+        for table, [first, *others] in alike.items():
+            if others:
+                yield f"- Each of {seat_names(self.game.players, [seats[k] for k in (first, *others)])}{table}."
+            else:
+                yield f"- {names[first]}{self._table(part, first, names)}."
 
     def _table(self, part: GluedPart, place: int, names: Sequence[str]) -> str:
         sees, guesses = part.tables[place]
@@ -104,8 +111,8 @@ class JoinedGames(Telling[Glued]):
         if any(not part.tables for part in parts):
             reasons.append("In a clique the stretches cover every remainder, and whoever has the true one is right.")
         if any(part.tables for part in parts):
-            deals = f"all {prod(parts[0].colors):,} deals" if len(parts) == 1 else "each small game's deals"
-            reasons.append(f"A check of {deals} finds none in which the tables make everybody wrong.")
+            where = " of a small game" if parts[1:] else ""
+            reasons.append(f"The verifier finds no deal{where} in which the tables make everybody wrong.")
         if len(parts) > 1:
             reasons.append(
                 "Join the games one at a time, each at the one player whom it shares with those before. On both sides "
