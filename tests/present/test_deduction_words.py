@@ -206,3 +206,9 @@ def test_each_change_keeps_the_view_in_every_deal():
 )
 def test_a_step_has_its_reason(name, params, words):
     assert words in " ".join(hatopt.explain(name, params).split())
+
+
+@pytest.mark.parametrize(("red", "white", "color"), [(60, 59, "red"), (30, 45, "white"), (60, 60, None)])
+def test_a_large_bag_is_explained_by_its_commonest_colour(red, white, color):
+    named = re.search(r"all know that somebody wears (\w+)", told("game-show", {"n": 60, "r": red, "w": white}))
+    assert (named and named[1]) == color

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import assert_never
 
+from hatopt.deduction.facts import is_plain_turns
 from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import Story
 from hatopt.game.facts import has_full_sight
+from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import counted, listing
 from hatopt.present.reasoning.answers import unlisted_solutions
@@ -91,7 +93,8 @@ def _turns(story: Story, result: DeductionResult, seat: int | None) -> list[str]
     if story.stuck and result.value and not story.actual:
         ending.append(f"In the deal {deal_text(game, story.stuck)}, for one, everybody passes every time.")
     reasoning = [] if story.doubt in story.doubts else _reasoning(story, seat)
-    return [*filter(None, [" ".join(opening)]), method, *elided(story), *reasoning, *ending]
+    argument = [] if story.listed else _commonest_colour(game)
+    return [*argument, *filter(None, [" ".join(opening)]), method, *elided(story), *reasoning, *ending]
 
 
 def _induction(story: Story) -> list[str]:
@@ -128,6 +131,21 @@ def _induction(story: Story) -> list[str]:
         f"{'but nothing ever tells them which' if others[1:] else end}."
     )
     return [argument, rest]
+
+
+def _commonest_colour(game: Game) -> list[str]:
+    """Why somebody knows, if all see all and speak one by one, and the bag is short of all colours but one."""
+    bag, speakers = game.rules.bag, game.script.speakers
+    one_by_one = sorted(speakers) == [(seat,) for seat in range(game.n)]
+    if not (bag and one_by_one and is_plain_turns(game) and has_full_sight(game)) or sum(bag) - max(bag) >= game.n:
+        return []
+    name = hat(game, bag.index(max(bag)))
+    return [
+        f"The bag has too few of the other colours for all {game.n} players, so all know that "
+        f"{wearing(game, 'somebody', name)}. If the first to speak sees no {name}, it must be their own. So a pass "
+        f"tells all that {wearing(game, 'a later speaker', name)}. The same then goes for the second, and so on. "
+        f"The last {name} in the order of speaking sees none among the later speakers, and so knows, if nobody has before."
+    ]
 
 
 def _reasoning(story: Story, seat: int | None) -> list[str]:
