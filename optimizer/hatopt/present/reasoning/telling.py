@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import assert_never
 
-from hatopt.deduction.facts import is_plain_turns
 from hatopt.deduction.named_deals import as_deal
 from hatopt.deduction.stories.story import Story
-from hatopt.game.facts import has_full_sight
+from hatopt.game.facts import has_full_sight, has_hats_alone
 from hatopt.game.game import Game
 from hatopt.present.nouns import hat_noun
 from hatopt.present.phrases import counted, listing
@@ -137,7 +136,7 @@ def _commonest_colour(game: Game) -> list[str]:
     """Why somebody knows, if all see all and speak one by one, and the bag is short of all colours but one."""
     bag, speakers = game.rules.bag, game.script.speakers
     one_by_one = sorted(speakers) == [(seat,) for seat in range(game.n)]
-    if not (bag and one_by_one and is_plain_turns(game) and has_full_sight(game)) or sum(bag) - max(bag) >= game.n:
+    if not (bag and one_by_one and has_hats_alone(game) and has_full_sight(game)) or sum(bag) - max(bag) >= game.n:
         return []
     name = hat(game, bag.index(max(bag)))
     return [
