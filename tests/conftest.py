@@ -149,5 +149,7 @@ def start(cli):
 
 
 def pytest_sessionstart():
-    """A shell's background job ignores Ctrl-C, and so would the commands that tests start and then interrupt."""
+    """A shell's background job ignores Ctrl-C, and `nohup` a hang-up. So would the commands that tests then interrupt."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if os.name == "posix":
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
