@@ -40,9 +40,9 @@ starting, paused, busy = (Worker(hold_the_lock) for _ in range(3))
 starting.set_running(False)
 paused.receive(), busy.receive()
 paused.set_running(False)
-print(*(worker.family()[0].pid for worker in (starting, paused, busy)[sys.argv[1] == "fork" :]), flush=True)
 if sys.argv[1] == "fork":
     starting.kill()
+print(*(worker.family()[0].pid for worker in (starting, paused, busy)[sys.argv[1] == "fork" :]), flush=True)
 time.sleep(600)
 """
 
