@@ -5,7 +5,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from hatopt.api.explain import simplest
 from hatopt.api.inputs import Opened, OpenedCurve, opened, opened_or_curve
 from hatopt.api.outputs import spare_inputs
 from hatopt.arguments.calls import public
@@ -143,7 +142,9 @@ def _strategy_text(
     if format == "lean":
         return statement + lean.proofs(game, checked, _prices(game, checked.result))
     if format == "python":
-        return programs.program(game, cast(Checked[StrategyResult], simplest(game, checked)[0]).result)
+        from hatopt.driver.simplest import simplified
+
+        return programs.program(game, simplified(game, checked).result)
     if format == "latex":
         return theorems.result_theorem(game, checked, file) + tables.write(game, checked, format)
     if format in tables.WRITERS:

@@ -76,8 +76,8 @@ class Lines(Telling[Rule]):
             yield "A hat's binary places count from 0 at the right. For the hat 0, take the place 0."
         totals = [say for lines in self.plan.lists for _, say in lines if isinstance(say, Total)]
         own = range(min(len(self.seats), len(self.plan.lists)))
-        adds = any("remainder" in self._words(member).sentence(self._list(member)) for member in own)
-        if adds and (counting := numbering(colors)):
+        sentences = (self._words(member).sentence(self._list(member)) for member in own)
+        if (counting := numbering(colors)) and any("remainder" in sentence for sentence in sentences):
             yield counting.strip()
         if self.game.can_pass and any(kind.startswith("said") for say in totals for (kind, _), _ in say.terms):
             yield "In a sum, a pass counts as 0."

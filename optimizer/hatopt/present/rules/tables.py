@@ -9,6 +9,7 @@ from hatopt.present.phrases import counted, listing, seat_names, some
 from hatopt.present.rules.telling import Telling
 from hatopt.present.rules.terms import (
     EXPORT_PYTHON,
+    answer_words,
     hat_words,
     long_table_words,
     order_of,
@@ -33,7 +34,7 @@ class Constant(Telling[kinds.Fixed]):
         names = seat_names(game.players, sorted(self.seats))
         if answer is None:
             return f"By passing, {names} can never be wrong."
-        color = listing(map(game.rules.answer_word, answer if isinstance(answer, tuple) else [answer]), "or")
+        color = answer_words(game.rules, answer, "or")
         if self.is_team and isinstance(answer, int) and sum(game.rules.bag or ()) == game.n:
             count = game.odds[0].get(answer, 0)
             return f"The whole bag is worn, with its {counted(count, f'{color} hat')}. So every deal has exactly {count} right."

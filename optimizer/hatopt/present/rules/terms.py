@@ -58,9 +58,9 @@ def hat_words(rules: Rules, hat: int) -> str:
     return f"{hat} = {hat:0{height}b}" if height > 1 else str(rules.hat_name(hat))
 
 
-def answer_words(rules: Rules, answer: Answer) -> str:
+def answer_words(rules: Rules, answer: Answer, last: str = "and") -> str:
     """Several guesses read `red and blue`."""
-    return listing(map(rules.answer_word, answer if isinstance(answer, tuple) else [answer]))
+    return listing(map(rules.answer_word, answer if isinstance(answer, tuple) else [answer]), last)
 
 
 def saying_words(rules: Rules, answer: Answer) -> str:
